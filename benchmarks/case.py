@@ -24,10 +24,14 @@ class Race:
 
 @dataclass(frozen=True)
 class Case:
-    """A task at several sizes. `targets` holds the required ratio for the sizes that have one."""
+    """A task at several sizes.
+
+    `targets` holds the required ratio for the sizes that have one. `pace` says whose compiled loop
+    takes the time, for a task that cannot be twice as fast as its peer.
+    """
 
     task: str
-    functions: tuple[str, ...]
     sizes: tuple[int, ...]
     prepare: Callable[[np.random.Generator, int], Race]
     targets: Mapping[int, float] = field(default_factory=dict)
+    pace: str = ""

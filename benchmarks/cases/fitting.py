@@ -14,7 +14,8 @@ from statsmodels.stats.sandwich_covariance import cov_white_simple
 import estimand as es
 from benchmarks.case import Case, Race
 
-SIZES = (20, 1_000, 10_000)
+SIZES = (10**5, 10**6)
+PASSES = "NumPy's passes over the array, on both sides."
 WITH_LIKELIHOOD = "Both give estimates and the log-likelihood; only ours gives standard errors."
 
 
@@ -28,7 +29,7 @@ def continuous(task, ours, law, shapes, **options):
         peers = {"SciPy": lambda: scipy_fit(law, x, **options)}
         return Race(lambda: ours(x), peers, WITH_LIKELIHOOD)
 
-    return Case(task, (ours.__name__,), SIZES, prepare)
+    return Case(task, SIZES, prepare, pace=PASSES)
 
 
 def counts(task, ours, law, truth, regression):
@@ -40,7 +41,7 @@ def counts(task, ours, law, truth, regression):
         }
         return Race(lambda: ours(x), peers, "SciPy evaluates the log-likelihood at the mean.")
 
-    return Case(task, (ours.__name__,), SIZES, prepare)
+    return Case(task, SIZES, prepare, pace=PASSES)
 
 
 def many_gammas(rng, samples):
@@ -98,11 +99,6 @@ def scores(rng, n):
     return Race(lambda: es.score(x, "poisson", rate=4.2), peers, note)
 
 
-def information(function, rng, n):
-    shape = rng.uniform(0.5, 10, n)
-    return Race(lambda: function("gamma", shape=shape, rate=2), {})
-
-
 def delta(rng, replicates):
     p = rng.uniform(0.2, 0.4, replicates)
     variance = p * (1 - p) / 100
@@ -146,19 +142,10 @@ def divergence(rng, pairs):
     return Race(lambda: [es.kl_divergence(truth.logpdf, m.logpdf) for m in models], peers)
 
 
-def shrinkage(rng, n):
-    truth = rng.normal(size=n)
-    return Race(lambda: es.shrinkage_risk(truth, 0.2, factor="plug_in"), {})
-
-
 def binomial(rng, n):
     p = rng.uniform(0.2, 0.8)
     peers = {"SciPy": lambda: stats.binom.pmf(np.arange(n + 1), n, p)}
     return Race(lambda: es.binomial_probabilities(n, p), peers)
-
-
-def exact_distance(rng, n):
-    return Race(partial(es.binomial_normal_distance, n, rng.uniform(0.2, 0.8)), {})
 
 
 def sample_distance(rng, n):
@@ -175,8 +162,7 @@ def conditioning(rng, n):
 CASES: list[Case] = [
     Case(
         "Gamma fits, 100 points each",
-        ("fit_gamma",),
-        (20, 2_000, 20_000),
+        (2_000, 20_000),
         many_gammas,
         {2_000: 10},
     ),
@@ -198,29 +184,15 @@ CASES: list[Case] = [
         fscale=1,
         method="MM",
     ),
-    Case("Normal fit, 3 dimensions", ("fit_multivariate_normal",), SIZES, multivariate),
-    Case("Logistic regression, 2 inputs", ("fit_logistic",), (50, 1_000, 10_000), logistic),
-    Case("Log loss", ("log_loss",), SIZES, cross_entropy),
-    Case("Likelihood, 80 × 80 grid", ("log_likelihood",), (20, 200, 2_000), surface),
-    Case("Poisson scores", ("score",), SIZES, scores),
-    Case(
-        "Gamma information",
-        ("fisher_information",),
-        SIZES,
-        partial(information, es.fisher_information),
-    ),
-    Case(
-        "Gamma Cramér-Rao bound",
-        ("cramer_rao_bound",),
-        SIZES,
-        partial(information, es.cramer_rao_bound),
-    ),
-    Case("Delta method (estimates)", ("delta_method",), (1, 1_000, 10_000), delta),
-    Case("Sandwich covariance", ("sandwich",), SIZES, robust),
-    Case("KL divergence (models)", ("kl_divergence",), (1, 5, 50), divergence),
-    Case("Risk of plug-in shrinkage", ("shrinkage_risk",), SIZES, shrinkage),
-    Case("Binomial probabilities", ("binomial_probabilities",), SIZES, binomial),
-    Case("Binomial distance from normal", ("binomial_normal_distance",), SIZES, exact_distance),
-    Case("Sample distance from normal", ("normal_distance",), SIZES, sample_distance),
-    Case("Rao-Blackwell (flips)", ("rao_blackwell",), (8, 17, 20), conditioning),
+    Case("Normal fit, 3 dimensions", SIZES, multivariate, pace="LAPACK's QR factorisation."),
+    Case("Logistic regression, 2 inputs", SIZES, logistic, pace=PASSES),
+    Case("Log loss", SIZES, cross_entropy),
+    Case("Likelihood, 80 × 80 grid", (200, 2_000), surface),
+    Case("Poisson scores", (10**6,), scores),
+    Case("Delta method (estimates)", (100, 10_000), delta),
+    Case("Sandwich covariance", (10**7,), robust, pace=PASSES),
+    Case("KL divergence (models)", (5, 50), divergence, pace="SciPy's quadrature, on both sides."),
+    Case("Binomial probabilities", (10**6,), binomial, pace="SciPy's `binom.pmf`, which we call."),
+    Case("Sample distance from normal", (10**6,), sample_distance),
+    Case("Rao-Blackwell (flips)", (20,), conditioning),
 ]

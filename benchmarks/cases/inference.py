@@ -12,7 +12,6 @@ from statsmodels.stats import multitest, proportion, weightstats
 
 import estimand as es
 from benchmarks.case import Case, Race, SelfTimed
-from estimand.inference import _u_untied
 
 Prepare = Callable[[np.random.Generator, int], Race]
 
@@ -147,7 +146,7 @@ def adjust(rng: np.random.Generator, n: int) -> Race:
         "SciPy": lambda: stats.false_discovery_control(p),
         "statsmodels": lambda: multitest.fdrcorrection(p),
     }
-    return Race(lambda: es.adjust_pvalues(p, method="bh"), peers, "Most of the time is one sort.")
+    return Race(lambda: es.adjust_pvalues(p, method="bh"), peers)
 
 
 def mann_whitney(method: str) -> Prepare:
@@ -155,7 +154,6 @@ def mann_whitney(method: str) -> Prepare:
         x, y = _pair(rng, n)
 
         def ours() -> object:
-            _u_untied._circle.cache_clear()
             return es.mann_whitney_test(x, y, method=method)
 
         def theirs() -> object:
@@ -164,7 +162,7 @@ def mann_whitney(method: str) -> Prepare:
 
         if method == "exact" and n > 500:
             return Race(ours, {}, "SciPy takes minutes at the largest size, and overflows.")
-        note = "What each side keeps from the call before is thrown away."
+        note = "What SciPy keeps from the call before is thrown away."
         return Race(ours, {"SciPy": theirs}, note if method == "exact" else "")
 
     return prepare
@@ -177,7 +175,7 @@ def mann_whitney_repeated(rng: np.random.Generator, n: int) -> Race:
         return lambda: [test(x, y, method="exact") for x, y in pairs]
 
     each(stats.mannwhitneyu)()  # so that SciPy's table is complete before it is timed
-    note = "Twenty data sets of one size, so each side reuses work from the calls before."
+    note = "Twenty data sets of one size, so SciPy reuses its table from the calls before."
     return Race(each(es.mann_whitney_test), {"SciPy": each(stats.mannwhitneyu)}, note)
 
 
@@ -192,69 +190,42 @@ def mann_whitney_tied(levels: int) -> Prepare:
     return prepare
 
 
-def ks(ratio: float, note: str = "") -> Prepare:
+def ks(ratio: float) -> Prepare:
     def prepare(rng: np.random.Generator, n: int) -> Race:
         x, y = _pair(rng, n, int(ratio * n))
         peers = {"SciPy": lambda: stats.ks_2samp(x, y, method="exact")}
-        return Race(lambda: es.ks_test(x, y, method="exact"), peers, note)
+        return Race(lambda: es.ks_test(x, y, method="exact"), peers)
 
     return prepare
 
 
-def null_distribution(rng: np.random.Generator, n: int) -> Race:
-    return Race(lambda: es.null_distribution(n, n, statistic="D"), {})
-
-
-SAMPLES, COUNTS, TRIALS = (10, 1000, 10_000), (1, 1000, 10_000), (50, 200, 2000)
-RANKS, RATES = ("mann_whitney_test",), ("proportion_interval",)
+MILLIONS, TRIALS = (10**6, 10**7), (50, 200, 2000)
+PASSES = "NumPy's passes over the array, on both sides."
 CASES: list[Case] = [
-    Case("Variance", ("variance",), SAMPLES, variance),
-    Case("Standard error", ("standard_error",), SAMPLES, standard_error),
-    Case("t interval", ("t_interval",), SAMPLES, t_interval),
-    Case("Wald intervals", ("wald_interval",), COUNTS, wald_interval),
-    Case("Wilson intervals", RATES, COUNTS, proportion_interval("wilson", "wilson")),
+    Case("Variance", MILLIONS, variance, pace=PASSES),
+    Case("Standard error", MILLIONS, standard_error, pace=PASSES),
+    Case("t interval", MILLIONS, t_interval, pace=PASSES),
+    Case("Wald intervals", (10**6,), wald_interval),
+    Case("Wilson intervals", (10**6,), proportion_interval("wilson", "wilson"), pace=PASSES),
     Case(
-        "Clopper-Pearson intervals", RATES, COUNTS, proportion_interval("clopper_pearson", "beta")
+        "Clopper-Pearson intervals", (10**4, 10**5), proportion_interval("clopper_pearson", "beta")
     ),
-    Case(
-        "Coverage curve, 1,000 values of p",
-        ("proportion_coverage",),
-        TRIALS,
-        coverage,
-        dict.fromkeys(TRIALS, 10),
-    ),
-    Case("Welch test, against SciPy", ("welch_test",), SAMPLES, welch_against_scipy, {10: 4}),
-    Case("Welch test and interval", ("welch_test",), SAMPLES, welch),
-    Case("Paired test and interval", ("paired_test",), SAMPLES, paired),
-    Case("Benjamini-Hochberg", ("adjust_pvalues",), SAMPLES, adjust),
-    Case(
-        "Exact Mann-Whitney",
-        RANKS,
-        (20, 200, 400, 2000),
-        mann_whitney("exact"),
-        {200: 30, 400: 100},
-    ),
-    Case(
-        "Exact Mann-Whitney, five-point scale",
-        RANKS,
-        (10, 20, 200),
-        mann_whitney_tied(5),
-        {200: 10},
-    ),
-    Case("Exact Mann-Whitney, 100-point scale", RANKS, (10, 20, 200), mann_whitney_tied(100)),
-    Case(
-        "Exact Mann-Whitney, repeated",
-        RANKS,
-        (10, 20, 200),
-        mann_whitney_repeated,
-    ),
-    Case("Asymptotic Mann-Whitney", RANKS, SAMPLES, mann_whitney("asymptotic")),
-    Case("Exact KS", ("ks_test",), (10, 100, 1000), ks(1), {100: 2}),
+    Case("Coverage curve, 1,000 values of p", TRIALS, coverage, dict.fromkeys(TRIALS, 10)),
+    Case("Welch test, against SciPy", (10,), welch_against_scipy, {10: 4}),
+    Case("Welch test and interval", MILLIONS, welch, pace=PASSES),
+    Case("Paired test and interval", MILLIONS, paired, pace=PASSES),
+    Case("Benjamini-Hochberg", (10**6,), adjust, pace="NumPy's sort, on both sides."),
+    Case("Exact Mann-Whitney", (100, 200, 400, 2000), mann_whitney("exact"), {200: 100, 400: 500}),
+    Case("Exact Mann-Whitney, five-point scale", (50, 200), mann_whitney_tied(5), {200: 10}),
+    Case("Exact Mann-Whitney, 100-point scale", (50, 200), mann_whitney_tied(100)),
+    Case("Exact Mann-Whitney, repeated", (10, 20, 200), mann_whitney_repeated),
+    Case("Asymptotic Mann-Whitney", (10**5, 10**6), mann_whitney("asymptotic")),
+    Case("Exact KS", (100, 10**5), ks(1), {100: 2}),
     Case(
         "Exact KS, unequal sizes",
-        ("ks_test",),
-        (30, 300, 3000),
-        ks(2 / 3, "SciPy's loop is compiled."),
+        (10_000,),
+        ks(2 / 3),
+        pace="SciPy's compiled walk over the lattice. Ours is NumPy's `logaddexp`, which is slower "
+        "but keeps a tail that is too small for a float.",
     ),
-    Case("Null distribution of D", ("null_distribution",), (3, 10, 30), null_distribution),
 ]

@@ -1,8 +1,6 @@
-"""Races for the machine-learning tools, the Hurst exponent and the model of IX."""
+"""Races for the machine-learning tools and the Hurst exponent."""
 
-from collections.abc import Callable
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -52,12 +50,6 @@ def _scipy_huber(N: Any, D: Any, loss: Any, start: Any = GUESS) -> Any:
         f_scale=1e-3,
         x_scale="jac",
     ).x
-
-
-def huber(rng: np.random.Generator, n: int) -> Race:
-    runs = _runs(rng, n)
-    peers = {"SciPy": partial(_scipy_huber, *runs)}
-    return Race(partial(es.fit_scaling_law, *runs), peers, ONE_GUESS)
 
 
 def squares(rng: np.random.Generator, n: int) -> Race:
@@ -110,90 +102,21 @@ def information(rng: np.random.Generator, n: int) -> Race:
     return Race(partial(es.linear_information, X, noise_sd=0.1), peers)
 
 
-def alone(
-    name: str,
-    task: str,
-    sizes: tuple[int, ...],
-    arguments: Callable[[np.random.Generator, int], Any],
-    function: Callable[..., Any] | None = None,
-    **options: Any,
-) -> Case:
-    """Describe a function that has no peer."""
-    call = function or attrgetter(name)(es)
-    return Case(
-        task, (name,), sizes, lambda rng, n: Race(partial(call, *arguments(rng, n), **options), {})
-    )
+def hurst(rng: np.random.Generator, n: int) -> Race:
+    return Race(partial(es.hurst_exponent, rng.normal(size=n)), {})
 
-
-def _layer(rng: np.random.Generator, n: int) -> Any:
-    return rng.normal(size=(n, 4)), rng.normal(size=(3, 4))
-
-
-def _one(rng: np.random.Generator, n: int) -> Any:
-    return (rng.normal(size=n),)
-
-
-def _two(rng: np.random.Generator, n: int) -> Any:
-    return rng.normal(size=(2, n))
-
-
-def _size(rng: np.random.Generator, n: int) -> Any:
-    return (n,)
-
-
-RUNS, ROWS, FEW = (36, 240, 2400), (100, 10_000, 100_000), (10, 100, 1000)
-FIT = ("fit_scaling_law",)
 
 CASES: list[Case] = [
-    Case("Scaling law, Huber loss (runs)", FIT, RUNS, huber),
-    Case("Scaling law, least squares (runs)", FIT, RUNS, squares),
-    Case("Scaling laws, 36 runs each", FIT, (30, 300, 3000), many_squares),
-    Case("Bootstrap scaling law (resamples)", FIT, (99, 999, 9999), bootstrap),
-    Case("Softmax, 10 classes", ("softmax",), ROWS, softmax),
-    Case("EWC fit, 10 weights", ("fit_ewc",), ROWS, ewc),
-    Case("Linear information, 10 weights", ("linear_information",), ROWS, information),
-    alone("ScalingLaw", "Scaling-law plan (runs)", RUNS, _design, LAW.plan, noise_sd=1),
-    alone(
-        "LinearTask",
-        "Linear task (rows)",
-        ROWS,
-        _size,
-        es.LinearTask([2, 1], noise_sd=1).sample,
-        rng=0,
+    Case("Scaling laws, 36 runs each", (30, 300, 3000), many_squares),
+    Case("Scaling law, least squares (runs)", (24_000,), squares, pace="SciPy's MINPACK."),
+    Case("Bootstrap scaling law (resamples)", (99, 999, 9999), bootstrap),
+    Case("Softmax, 10 classes", (10**5,), softmax, pace="SciPy's `softmax`, which we call."),
+    Case(
+        "EWC fit, 10 weights",
+        (10**6,),
+        ewc,
+        pace="LAPACK's least squares. Ridge solves the normal equations, with half the digits.",
     ),
-    alone(
-        "gradient_ascent",
-        "200 natural steps (weights)",
-        FEW,
-        lambda rng, n: (np.negative, rng.normal(size=n)),
-        step_size=0.1,
-        information=np.ones_like,
-    ),
-    alone("softmax_information", "Softmax information (inputs)", ROWS, _layer),
-    alone("kfac_factors", "K-FAC factors (inputs)", ROWS, _layer),
-    alone(
-        "nearest_kronecker",
-        "Nearest Kronecker product",
-        (12, 60, 600),
-        lambda rng, n: (rng.normal(size=(n, n)),),
-        blocks=3,
-    ),
-    alone("relative_error", "Relative error (entries)", ROWS, _two),
-    alone("normal_quadrature", "Normal quadrature (dimensions)", (1, 4, 5), _size),
-    alone("ewc_penalty", "EWC penalty (weights)", ROWS, _two, information=1, strength=1),
-    alone("hurst_exponent", "Hurst exponent (steps)", ROWS, _one),
-    alone("rescaled_ranges", "Rescaled ranges (steps)", ROWS, _one),
-    alone("ix.erf", "IX's erf (values)", ROWS, _one),
-    alone("ix.normal_tail", "IX's normal tail (values)", ROWS, _one),
-    alone("ix.mann_whitney_test", "IX's Mann-Whitney test", FEW, _two),
-    alone("ix.ks_test", "IX's KS test", FEW, _two),
-    alone("ix.ks_pvalue", "IX's KS p-value (values)", FEW, lambda rng, n: (rng.random(n), 20, 20)),
-    alone("ix.ks_false_alarm_rate", "IX's false-alarm rate", (5, 20, 200), _size, n2=5),
-    alone(
-        "ix.deal_folds", "IX's folds (labels)", ROWS, lambda rng, n: (rng.integers(3, size=n), 5)
-    ),
-    alone("ix.hurst_exponent", "IX's Hurst exponent (steps)", ROWS, _one),
-    alone("ix.fixed_points", "Fixed points (items)", ROWS, lambda rng, n: (rng.permutation(n),)),
-    alone("ix.fixed_point_law", "Law of fixed points (items)", FEW, _size, shuffles=1000),
-    alone("expected_rescaled_range", "Expected rescaled range (steps)", ROWS, _size),
+    Case("Linear information, 10 weights", (10**6,), information, pace="BLAS, on both sides."),
+    Case("Hurst exponent (steps)", (10**5, 10**6), hurst),
 ]

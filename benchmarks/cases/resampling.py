@@ -43,7 +43,7 @@ def ratio_of_means(x, y, axis=None):
 def paired_bootstrap(rng, n):
     x, y = rng.exponential(size=(2, n))
     return Race(
-        lambda: es.bootstrap((x, y), ratio_of_means, rng=1),
+        lambda: es.bootstrap((x, y), ratio_of_means, paired=True, method="bca", rng=1),
         {
             "SciPy": lambda: scipy_bootstrap((x, y), ratio_of_means, "bca", paired=True),
             "arch": lambda: IIDBootstrap(x, y, seed=1).conf_int(
@@ -52,10 +52,6 @@ def paired_bootstrap(rng, n):
         },
         note="One thread, since a reader's statistic may not be safe on more.",
     )
-
-
-def positions(rng, n):
-    return Race(lambda: es.resample_positions(n, rng=1), {})
 
 
 def scored_cases(rng, n):
@@ -113,13 +109,13 @@ def stratified_kfold(rng, n):
     )
 
 
-def labelled_rows(rng, n):
+def labelled_rows(rng, n, width=5):
     y = np.arange(n) % 2
-    return rng.normal(size=(n, 5)) + y[:, np.newaxis], y, es.stratified_kfold(y, 5, rng=rng)
+    return rng.normal(size=(n, width)) + y[:, np.newaxis], y, es.stratified_kfold(y, 5, rng=rng)
 
 
-def cross_validate(fit, model, score, scoring, rng, n):
-    X, y, folds = labelled_rows(rng, n)
+def cross_validate(fit, model, score, scoring, rng, n, width=5):
+    X, y, folds = labelled_rows(rng, n, width)
     return Race(
         lambda: es.cross_validate(fit, X, y, folds=folds, score=score).mean_score,
         {
@@ -154,37 +150,20 @@ def simulate(rng, n):
     return Race(lambda: es.simulate(mean_of_twenty, n_replicates=n, rng=1).mse(0), {})
 
 
-def variance_ratio(rng, n):
-    top, bottom = rng.normal(size=(2, n))
-    return Race(lambda: es.variance_ratio(top, bottom), {})
-
-
-def majority_rule_spread(rng, n):
-    return Race(lambda: es.majority_rule_spread(n, 10), {})
-
-
-def record(rng, n):
-    packages = ("pytest", "pandas", "scikit-learn")[:n]
-    return Race(lambda: es.record(1, packages=packages), {}, note="The size counts extra packages.")
-
-
 BOOTSTRAPS = [
-    (np.mean, (30, 1000, 10_000, 20_000), {1000: 2, 20_000: 2}),
-    (np.median, (30, 1000, 10_000), {1000: 30, 10_000: 30}),
+    (np.mean, (300, 1000, 20_000), {1000: 2, 20_000: 2}),
+    (np.median, (100, 1000, 10_000), {1000: 100, 10_000: 100}),
 ]
 LEARNERS = [
     (es.majority_rule, DummyClassifier(strategy="most_frequent"), es.accuracy, "accuracy"),
     (es.mean_predictor, DummyRegressor(), es.rmse, "neg_root_mean_squared_error"),
     (es.nearest_neighbours, KNeighborsClassifier(1), es.accuracy, "accuracy"),
 ]
-ROWS = (50, 300, 3000)
-COLUMNS = (100, 10_000, 100_000)
 
 CASES: list[Case] = [
     *(
         Case(
             f"Bootstrap {statistic.__name__}, {name}",
-            ("bootstrap",),
             sizes,
             partial(bootstrap, statistic, name.lower()),
             targets,
@@ -192,34 +171,32 @@ CASES: list[Case] = [
         for statistic, sizes, targets in BOOTSTRAPS
         for name in ("percentile", "BCa")
     ),
-    Case("Bootstrap paired ratio, BCa", ("bootstrap",), ROWS, paired_bootstrap),
-    Case("Resample positions", ("resample_positions",), (10, 100, 1000), positions),
-    Case("AUC", ("auc",), COLUMNS, auc),
-    Case(
-        "Bootstrap AUC", ("auc_interval",), (200, 1000, 10_000), auc_interval, {200: 8, 10_000: 8}
-    ),
-    Case("Folds", ("kfold",), (100, 100_000, 1_000_000), kfold),
-    Case(
-        "Stratified folds",
-        ("stratified_kfold",),
-        (100, 100_000, 1_000_000),
-        stratified_kfold,
-        {1_000_000: 2},
-    ),
+    Case("Bootstrap paired ratio, BCa", (300, 3000), paired_bootstrap),
+    Case("AUC", (10**5, 10**6), auc),
+    Case("Bootstrap AUC", (200, 1000, 10_000), auc_interval, {200: 8, 10_000: 8}),
+    Case("Folds", (10**6,), kfold),
+    Case("Stratified folds", (10**5, 10**6), stratified_kfold, {10**6: 2}),
     *(
         Case(
             f"Cross-validation, {fit.__name__.replace('_', ' ')}",
-            ("cross_validate", fit.__name__),
-            ROWS,
+            (300, 3000, 30_000),
             partial(cross_validate, fit, *rest),
         )
         for fit, *rest in LEARNERS
     ),
-    Case("Nested cross-validation", ("nested_cross_validate",), ROWS, nested_cross_validate),
-    Case("Accuracy", ("accuracy",), COLUMNS, partial(score, es.accuracy, metrics.accuracy_score)),
-    Case("RMSE", ("rmse",), COLUMNS, partial(score, es.rmse, metrics.root_mean_squared_error)),
-    Case("Simulated MSE of a mean", ("simulate",), COLUMNS, simulate),
-    Case("Variance ratio", ("variance_ratio",), COLUMNS, variance_ratio),
-    Case("Exact fold spread", ("majority_rule_spread",), ROWS, majority_rule_spread),
-    Case("Record of a run", ("record",), (0, 1, 3), record),
+    Case(
+        "Cross-validation, neighbours in 50 dimensions",
+        (3000,),
+        partial(cross_validate, *LEARNERS[-1], width=50),
+        pace="SciPy's k-d tree, which gains nothing in many dimensions. scikit-learn uses BLAS.",
+    ),
+    Case("Nested cross-validation", (300, 3000), nested_cross_validate),
+    Case("Accuracy", (10**6,), partial(score, es.accuracy, metrics.accuracy_score)),
+    Case(
+        "RMSE",
+        (10**7,),
+        partial(score, es.rmse, metrics.root_mean_squared_error),
+        pace="NumPy's passes over the array, on both sides.",
+    ),
+    Case("Simulated MSE of a mean", (10**5,), simulate),
 ]

@@ -1,197 +1,250 @@
-"""The one path by which data enters the library, so that every function refuses alike."""
+"""The one door by which data and options enter, so that every function refuses alike.
+
+Other modules import this one as `check`, and begin with lines such as `x = check.sample(x, "x")`.
+"""
 
 import math
-import numbers
-import sys
+from collections.abc import Collection, Iterator, MappingView, Set
 from decimal import Decimal
-from typing import Any, TypeAlias
+from itertools import pairwise
+from numbers import Real
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Positions: TypeAlias = NDArray[np.intp]
+from estimand._types import Column, Data, Floats, Positions, Seed
+
+LARGEST = 1e305  # leaves room to add and subtract
 
 
-def refuse(bad: NDArray[np.bool_], name: str, cause: str, entry: str = "value") -> None:
+def require(holds: object, message: str) -> None:
+    """Raise a `ValueError` unless the condition holds."""
+    if not holds:
+        raise ValueError(message)
+
+
+def refuse(bad: Data, name: str, cause: str, entry: str = "value") -> None:
     """Raise if any entry is bad, with their count and the first one's position."""
-    count = np.count_nonzero(bad) if bad.ndim else bool(bad)
-    if not count:
-        return
-    if bad.ndim == 0:
-        raise ValueError(f"{name} is {cause}")
-    first = tuple(int(i) for i in np.unravel_index(bad.argmax(), bad.shape))
-    entries = f"{entry} that is" if count == 1 else f"{entry}s that are"
-    raise ValueError(
-        f"{name} has {count} {entries} {cause}; "
-        f"the first is at position {first[0] if bad.ndim == 1 else first}"
-    )
+    if count := np.count_nonzero(bad):
+        require(np.ndim(bad), f"{name} is {cause}")
+        entries = f"1 {entry} that is" if count == 1 else f"{count} {entry}s that are"
+        place = tuple(np.argwhere(bad)[0].tolist()) if np.ndim(bad) > 1 else np.argmax(bad)
+        raise ValueError(f"{name} has {entries} {cause}; the first is at position {place}")
 
 
 def _is_missing(value: object) -> bool:
-    if isinstance(value, Decimal):
-        return not value.is_finite()
-    if isinstance(value, float | np.floating):
+    if isinstance(value, float | np.floating | Decimal):
         return not math.isfinite(value)
     # Matched by name because the library does not import pandas.
     return value is None or type(value).__name__ in {"NAType", "NaTType", "MaskedConstant"}
 
 
-def _is_masked(kind: type) -> bool:
-    # Matched by attribute because naming `np.ma` would import it.
-    return hasattr(kind, "recordmask")
-
-
-def as_array(values: ArrayLike, name: str) -> NDArray[Any]:
+def array(values: Any, name: str) -> Column:
     """Return a plain array, addressed by position, with nothing missing or infinite."""
+    if isinstance(values, Iterator | Set | MappingView):
+        raise ValueError(f"{name} must be a sequence, not {values!r:.50}: pass list({name})")
+    kinds = set(map(type, values)) if isinstance(values, list | tuple) else set()
     try:
-        if isinstance(values, list | tuple) and any(map(_is_masked, set(map(type, values)))):
-            # NumPy would drop the masks of the items.
-            values = np.ma.stack(values)
-        array = np.asarray(values)
+        if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+            values = np.ma.stack(values)  # `asarray` would drop the items' masks
+        data = np.asarray(values)
     except ValueError:
         raise ValueError(f"{name} has rows of different lengths") from None
-    if array.dtype.kind in "US" and not isinstance(values, np.ndarray):
-        # NumPy would turn a NaN among strings into the label "nan".
-        array = np.asarray(values, dtype=object)
-    if array.dtype.kind == "f":
-        missing = ~np.isfinite(array)
-    elif array.dtype.kind == "O":
-        missing = np.array([_is_missing(v) for v in array.flat], dtype=bool).reshape(array.shape)
-    elif array.dtype.kind in "mM":
-        missing = np.isnat(array)
-    else:
-        missing = np.zeros(array.shape, dtype=bool)
-    if _is_masked(type(values)) and array.dtype.names is None:
-        missing = missing | np.ma.getmaskarray(np.ma.asarray(values))
-    refuse(missing, name, "missing or infinite")
-    return array
+    if kinds and data.dtype.kind in "US":
+        data = np.array(values, dtype=object)  # so that a NaN does not become the label "nan"
+    missing = data.dtype.kind in "fmM" and ~np.isfinite(data)
+    if data.dtype == object:
+        missing = np.reshape([_is_missing(value) for value in data.flat], data.shape) > 0
+    refuse(missing | np.ma.getmask(values), name, "missing or infinite")
+    return data
 
 
-def as_floats(values: ArrayLike, name: str) -> Floats:
+def floats(values: Data, name: str) -> Floats:
     """Return finite float64 values of any shape. The result may be the input: never write to it."""
-    if type(values) is np.ndarray or type(values) is float:
-        # The usual input needs one quick look.
-        array = np.asarray(values)
-        if array.dtype == np.float64 and np.count_nonzero(np.isfinite(array)) == array.size:
-            return array
-        if array.dtype.kind in "biu":
-            return array.astype(np.float64)
-    array = as_array(values, name)
-    if array.dtype.kind == "O":
-        real = [isinstance(v, numbers.Real | Decimal | np.bool_) for v in array.flat]
-        refuse(~np.array(real, dtype=bool).reshape(array.shape), name, "not a real number")
-    elif array.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
-    if array.dtype.kind == "O" or array.dtype.itemsize > 8:
-        too_large = [abs(int(v)) > sys.float_info.max for v in array.flat]
-        refuse(np.array(too_large, dtype=bool).reshape(array.shape), name, "too large for a float")
-    return array.astype(np.float64, copy=False)
+    if type(values) is np.ndarray and values.dtype == float and np.vdot(values, values) < np.inf:
+        return values  # one pass has shown that all are finite, and far from too large
+    x = array(values, name)
+    require(x.dtype.kind in "biufO", f"{name} must hold real numbers, not {x.dtype}")
+    if x.dtype == object:
+        other = [not isinstance(value, Real | Decimal | np.bool_) for value in x.flat]
+        refuse(np.reshape(other, x.shape), name, "not a real number")
+    if x.dtype.kind in "fO" and x.itemsize >= 8:
+        refuse((x > LARGEST) | (x < -LARGEST), name, f"beyond {LARGEST:g} (change the units)")
+    return x.astype(np.float64, copy=False)
 
 
-def as_sample(
-    values: ArrayLike, name: str, *, at_least: int = 1, axis: int | None = None
-) -> Floats:
+def returned(values: Any, name: str) -> Floats:
+    """Return a copy of what a reader's function gave, which may reuse its array. NaN may pass."""
+    if np.ma.is_masked(values) or (data := np.asarray(values)).dtype.kind not in "biuf":
+        raise ValueError(f"{name} must return real numbers, none masked, not {values!r:.50}")
+    return data.astype(np.float64)
+
+
+def sample(values: Data, name: str, *, at_least: int = 1, axis: int | None = None) -> Floats:
     """Return one sample or, given `axis`, many samples with their observations on the last axis."""
-    array = as_floats(values, name)
-    if axis is None and array.ndim != 1:
-        raise ValueError(f"{name} must be one-dimensional, but has shape {array.shape}")
-    if axis is not None:
-        if not (isinstance(axis, int | np.integer) and -array.ndim <= axis < array.ndim):
-            raise ValueError(f"axis {axis!r} is out of range for {name}, of shape {array.shape}")
-        if axis not in (-1, array.ndim - 1):
-            array = np.moveaxis(array, axis, -1)
-    if array.shape[-1] < at_least:
-        raise ValueError(f"{name} needs at least {at_least} value(s), but has {array.shape[-1]}")
-    return array
+    x = floats(values, name)
+    require(axis is not None or x.ndim == 1, f"{name} must be one-dimensional, not {x.shape}")
+    require(axis in (None, *range(-x.ndim, x.ndim)), f"axis {axis!r} is out of range for {name}")
+    n = x.shape[axis or 0]
+    require(n >= at_least, f"{name} needs at least {at_least} value(s), but has {n}")
+    return x if x.ndim == 1 else np.moveaxis(x, axis or 0, -1)
 
 
-def as_matrix(values: ArrayLike, name: str) -> Floats:
+def two_samples(x: Data, y: Data, *, at_least: int = 1, axis: int | None = None) -> list[Floats]:
+    """Return two samples of any lengths or, given `axis`, as many of one as of the other."""
+    y = sample(in_order(y, "y", names(x)) if axis == 0 else y, "y", at_least=at_least, axis=axis)
+    x = sample(x, "x", at_least=at_least, axis=axis)
+    require(x.shape[:-1] == y.shape[:-1], f"x has {x.shape[:-1]} samples, but y {y.shape[:-1]}")
+    return [x, y]
+
+
+def names(table: object) -> list[Any]:
+    """Return a data frame's column names. An array has none."""
+    return list(getattr(table, "columns", []))
+
+
+def in_order(table: Any, name: str, wanted: list[Any]) -> Any:
+    """Return a data frame with its columns in the order wanted. An array stays as it is."""
+    if not wanted or (found := names(table)) in ([], wanted):
+        return table
+    require(set(found) == set(wanted), f"{name} must have the columns {wanted}, not {found}")
+    return table[wanted]
+
+
+def matrix(values: Data, name: str, *, width: int | None = None) -> Floats:
     """Return a table with one row per observation. A single column may be one-dimensional."""
-    array = as_floats(values, name)
-    if array.ndim not in (1, 2) or array.size == 0:
-        raise ValueError(f"{name} must be a table with rows and columns, not shape {array.shape}")
-    return array.reshape(len(array), -1)
+    x = floats(values, name)
+    require(x.ndim in (1, 2) and x.size, f"{name} must be a table, but has shape {x.shape}")
+    x = x.reshape(len(x), -1)
+    require(width in (None, x.shape[1]), f"{name} must have {width} column(s), not {x.shape[1]}")
+    return x
 
 
-def as_column(values: ArrayLike, name: str) -> NDArray[Any]:
+def column(values: Data, name: str) -> Column:
     """Return one column of any type."""
-    array = as_array(values, name)
-    if array.ndim != 1 or array.size == 0:
-        raise ValueError(f"{name} must be a non-empty column, but has shape {array.shape}")
-    return array
+    x = array(values, name)
+    require(x.ndim == 1 and x.size, f"{name} must be a non-empty column, but has shape {x.shape}")
+    return x
 
 
-def as_labels(values: ArrayLike, name: str) -> tuple[NDArray[Any], Positions]:
-    """Return the sorted classes, and each label's position among them. Labels may be strings."""
+def declared_order(values: object) -> list[Any]:
+    """Return the order of an ordered pandas category or a Polars enum. Other columns have none."""
+    dtype: Any = getattr(values, "dtype", None)
+    return list(dtype.categories) if getattr(dtype, "ordered", str(dtype)[:4] == "Enum") else []
+
+
+def by_position(values: Any, name: str) -> Any:
+    """Return rows to hand on to a reader's function, with any declared order still on them."""
+    data = array(values, name)
+    return getattr(values, "array", values) if declared_order(values) else data
+
+
+def labels(values: Data, name: str) -> tuple[Column, Positions]:
+    """Return the classes, in declared or else sorted order, and each label's place among them."""
     try:
-        return np.unique(as_column(values, name), return_inverse=True)
+        classes, codes = np.unique(column(values, name), return_inverse=True)
     except TypeError:
         raise ValueError(f"{name} mixes labels that cannot be ordered") from None
+    if declared := declared_order(values):
+        order = np.argsort([declared.index(label) for label in classes])
+        return classes[order], order.argsort()[codes]
+    return classes, codes
 
 
-def as_binary(values: ArrayLike, name: str) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-    """Return exactly two classes, and True for each label of the later: 1, True or a string."""
-    classes, codes = as_labels(values, name)
-    if len(classes) != 2:
-        raise ValueError(f"{name} must have exactly two classes, but has {len(classes)}")
-    return classes, codes.astype(bool)
+def binary(values: Data, name: str) -> tuple[Column, Column]:
+    """Return exactly two classes, and True for each label of the later one."""
+    classes, codes = labels(values, name)
+    require(len(classes) == 2, f"{name} must have exactly two classes, but has {len(classes)}")
+    return classes, codes == 1
 
 
-def same_length(**columns: NDArray[Any]) -> None:
-    """Raise unless the columns pair up row by row."""
-    lengths = {name: len(column) for name, column in columns.items()}
-    if len(set(lengths.values())) > 1:
-        found = ", ".join(f"{name} has {length}" for name, length in lengths.items())
-        raise ValueError(f"lengths must match, but {found}")
+def same_index(**columns: Any) -> None:
+    """Raise if pandas inputs, which are about to be paired by position, label their rows apart."""
+    indexed = [name for name, values in columns.items() if hasattr(values, "iloc")]
+    for a, b in pairwise(indexed):
+        fix = f"use {a}.align({b}, join='inner'), or .to_numpy() to pair by position"
+        require(columns[a].index.equals(columns[b].index), f"{a} and {b} differ in index: {fix}")
 
 
-def broadcast(**arrays: Floats) -> tuple[Floats, ...]:
-    """Return the arrays with one shape, by NumPy's rules."""
+def same_rows(**columns: Any) -> None:
+    """Raise unless the columns, as the caller gave them, pair up row by row."""
+    same_index(**columns)
+    found = ", ".join(f"{name} has {len(rows)}" for name, rows in columns.items())
+    require(len(set(map(len, columns.values()))) < 2, f"lengths must match, but {found}")
+
+
+def broadcast(**values: Any) -> tuple[Floats, ...]:
+    """Return finite floats with one shape, by NumPy's rules."""
+    same_index(**values)
+    arrays = {name: floats(value, name) for name, value in values.items()}
     try:
         return np.broadcast_arrays(*arrays.values())
     except ValueError:
-        found = ", ".join(f"{name} has {array.shape}" for name, array in arrays.items())
+        found = ", ".join(f"{name} has {x.shape}" for name, x in arrays.items())
         raise ValueError(f"shapes must match, but {found}") from None
 
 
-def as_two_samples(
-    x: ArrayLike, y: ArrayLike, *, at_least: int = 1, axis: int | None = None
-) -> tuple[Floats, Floats]:
-    """Return two samples of any lengths or, given `axis`, as many of one as of the other."""
-    first = as_sample(x, "x", at_least=at_least, axis=axis)
-    second = as_sample(y, "y", at_least=at_least, axis=axis)
-    if first.shape[:-1] != second.shape[:-1]:
-        raise ValueError(
-            f"x and y must have the same shape apart from axis {axis}, "
-            f"but have {first.shape[:-1]} and {second.shape[:-1]}"
-        )
-    return first, second
-
-
-def as_probabilities(values: ArrayLike, name: str) -> Floats:
+def probabilities(values: Data, name: str) -> Floats:
     """Return values of any shape from 0 to 1, both included."""
-    array = as_floats(values, name)
-    refuse((array < 0) | (array > 1), name, "outside [0, 1]")
-    return array
+    x = floats(values, name)
+    refuse((x < 0) | (x > 1), name, "outside [0, 1]")
+    return x
 
 
-def as_positive(values: ArrayLike, name: str) -> Floats:
+def positive(values: Data, name: str, *, or_zero: bool = False) -> Floats:
     """Return values of any shape above zero."""
-    array = as_floats(values, name)
-    refuse(array <= 0, name, "not positive")
-    return array
+    x = floats(values, name)
+    refuse(x < 0 if or_zero else x <= 0, name, "negative" if or_zero else "not positive")
+    return x
 
 
-def as_non_negative(values: ArrayLike, name: str) -> Floats:
-    """Return values of any shape that are zero or more."""
-    array = as_floats(values, name)
-    refuse(array < 0, name, "negative")
-    return array
+def counts(values: Data, name: str, *, at_least: float = 0) -> Floats:
+    """Return whole numbers of any shape."""
+    x = floats(values, name)
+    if (fractional := x != np.floor(x)).any():
+        refuse(fractional, name, f"not whole ({x[fractional][0]}; if that is a count, round it)")
+    refuse(x < at_least, name, f"below {at_least}")
+    return x
 
 
-def as_sizes(values: ArrayLike, name: str) -> Floats:
-    """Return sample sizes, of any shape."""
-    array = as_floats(values, name)
-    refuse((array < 1) | (array != np.floor(array)), name, "not a positive whole number")
-    return array
+def number(value: Any, name: str) -> float:
+    """Return one finite number."""
+    require(floats(value, name).ndim == 0, f"{name} must be one number, not {np.shape(value)}")
+    return float(value)
+
+
+def amount(value: Any, name: str, *, or_zero: bool = False) -> float:
+    """Return one positive number."""
+    return number(positive(value, name, or_zero=or_zero), name)
+
+
+def count(value: Any, name: str, *, at_least: int = 1, at_most: float = math.inf) -> int:
+    """Return one whole number."""
+    whole = int(number(counts(value, name, at_least=-math.inf), name))
+    require(whole >= at_least, f"{name} must be at least {at_least}, not {whole}")
+    require(whole <= at_most, f"{name} must be at most {at_most:,}, not {whole:,}")
+    return whole
+
+
+def level(value: Any, name: str = "confidence_level") -> float:
+    """Return a probability strictly between 0 and 1."""
+    require(0 < number(value, name) < 1, f"{name} must be between 0 and 1, not {value}")
+    return float(value)
+
+
+def one_of(value: object, name: str, choices: Collection[str]) -> None:
+    """Raise unless the option is one of the choices."""
+    require(str(value) in choices, f"{name} must be one of {list(choices)}, not {value!r}")
+
+
+def function(value: object, name: str, example: str) -> None:
+    """Raise unless the argument can be called."""
+    require(callable(value), f"{name} must be a function, such as {example}, not {value!r:.50}")
+
+
+def generator(rng: Seed | None) -> np.random.Generator:
+    """Return a generator. `None` is refused: it would give draws that nobody can repeat."""
+    whole = isinstance(rng, int | np.integer) and not isinstance(rng, bool) and rng >= 0
+    known = whole or isinstance(rng, np.random.Generator | np.random.SeedSequence)
+    require(known, f"rng must be a non-negative whole number or a Generator, not {rng!r}")
+    return np.random.default_rng(rng)

@@ -1,41 +1,62 @@
-"""Rescaled-range analysis: how fast the range of a running sum grows with its length."""
+"""The Hurst exponent: how fast the range of a running sum grows with its length."""
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike
 
-from estimand._inputs import Floats, Positions, as_floats, as_sample, refuse
-from estimand._options import as_count
-from estimand._scale import centre
-from estimand.results import FloatOrArray, plain
+from estimand import _inputs as check
+from estimand._numerics import plain, standardised
+from estimand._types import Axis, Data, Floats, Numbers, Positions
 
 LARGEST_WINDOW = 2**25
 
 
-def _mean_ratio(steps: Floats, size: int) -> Floats:
-    """Average R/S over the whole windows that are not constant. It is 0 if all of them are."""
-    count = steps.shape[-1] // size
-    windows = centre(steps[..., : count * size].reshape(*steps.shape[:-1], count, size))
-    varies = windows.squares > 0
-    spread = np.where(varies, np.sqrt(windows.squares / size), np.inf)
-    # NumPy reduces a short axis much faster when it comes first in memory.
-    sums = np.moveaxis(windows.deviations.cumsum(axis=-1), -1, 0)
-    ratios = np.ptp(np.ascontiguousarray(sums) if size < 64 else sums, axis=0) / spread
-    mean: Floats = ratios.sum(axis=-1) / np.maximum(varies.sum(axis=-1), 1)
-    return mean
+def hurst_exponent(
+    steps: Data,
+    *,
+    corrected: bool | None = None,
+    smallest_window: int | None = None,
+    axis: Axis = None,
+) -> Numbers:
+    """Estimate the Hurst exponent: 0.5 for independent steps, and more if they persist.
 
+    Pass the steps, not their running sum. The default is Whittle's approximate likelihood, which
+    matches the periodogram I to the spectrum f of fractional Gaussian noise:
 
-def _ratios(
-    steps: ArrayLike, smallest_window: int, axis: int | None, *, fewest_sizes: int
-) -> tuple[Positions, Floats]:
-    smallest = as_count(smallest_window, "smallest_window", at_least=3)
-    series = as_sample(steps, "steps", at_least=2**fewest_sizes * smallest, axis=axis)
-    sizes = smallest * 2 ** np.arange((series.shape[-1] // (2 * smallest)).bit_length())
-    return sizes, np.stack([_mean_ratio(series, size) for size in sizes], axis=-1)
+        H in (0, 1) with the least  log mean(I/f) + mean(log f)
+
+    Giving `corrected` or `smallest_window` asks for rescaled-range analysis instead:
+
+        corrected=False:  H = slope of log R/S on log n
+        corrected=True:   H = 0.5 + slope of log(R/S ÷ expected R/S) on log n
+
+    Short windows push the plain slope up, to about 0.57 for 1,024 independent steps. Dividing by
+    `expected_rescaled_range` removes that, but pulls every other H towards 0.5.
+
+    Raises:
+        ValueError: If there is nothing to fit: under 16 steps, or a constant series.
+
+    Examples:
+        Steps that alternate never take their sum far.
+
+        >>> import estimand as es
+        >>> es.hurst_exponent([1, -1] * 32, corrected=False)
+        0.0
+    """
+    if corrected is None and smallest_window is None:
+        [z], _, _ = standardised(check.sample(steps, "steps", at_least=16, axis=axis))
+        check.refuse(~z.any(axis=-1), "steps", "constant, so has no exponent", "series")
+        return plain(np.apply_along_axis(_whittle, -1, z))
+    sizes, ratios = _ratios(steps, 4 if smallest_window is None else smallest_window, axis, 2)
+    usable = ratios > 0
+    check.refuse(usable.sum(axis=-1) < 2, "steps", "constant within its windows, so has no slope")
+    baseline = expected_rescaled_range(sizes) / np.sqrt(sizes) if corrected in (None, True) else 1
+    y = np.log(np.where(usable, ratios / baseline, 1))
+    x = usable * (np.log(sizes) - (usable @ np.log(sizes) / usable.sum(axis=-1))[..., None])
+    return plain(np.vecdot(x, y) / np.vecdot(x, x))
 
 
 def rescaled_ranges(
-    steps: ArrayLike, *, smallest_window: int = 4, axis: int | None = None
+    steps: Data, *, smallest_window: int = 4, axis: Axis = None
 ) -> tuple[Positions, Floats]:
     """Return window sizes, doubling up to half the length, and the mean R/S at each.
 
@@ -50,12 +71,12 @@ def rescaled_ranges(
         >>> es.rescaled_ranges([1, 1, -1, -1] * 4)
         (array([4, 8]), array([2., 2.]))
     """
-    sizes, ratios = _ratios(steps, smallest_window, axis, fewest_sizes=1)
-    usable = (ratios > 0).all(axis=tuple(range(ratios.ndim - 1)))
+    sizes, ratios = _ratios(steps, smallest_window, axis, fewest=1)
+    usable = (ratios > 0).reshape(-1, len(sizes)).all(axis=0)
     return sizes[usable], ratios[..., usable]
 
 
-def expected_rescaled_range(size: ArrayLike) -> FloatOrArray:
+def expected_rescaled_range(size: Data) -> Numbers:
     """Return the mean R/S of `size` independent normal steps (Anis and Lloyd, 1976).
 
         Γ((n − 1)/2) / (√π Γ(n/2)) × Σ √((n − i)/i),   i = 1, …, n − 1
@@ -67,39 +88,34 @@ def expected_rescaled_range(size: ArrayLike) -> FloatOrArray:
         >>> round(es.expected_rescaled_range(2), 12)
         1.0
     """
-    n = as_floats(size, "size")
-    bad = (n < 2) | (n > LARGEST_WINDOW) | (n % 1 != 0)
-    refuse(bad, "size", f"not a whole number from 2 to {LARGEST_WINDOW}")
+    n = check.counts(size, "size", at_least=2)
+    check.refuse(n > LARGEST_WINDOW, "size", f"above {LARGEST_WINDOW:,}")
     sums = np.reshape([np.sqrt(m / np.arange(1, m) - 1).sum() for m in n.flat], n.shape)
     return plain(sums / (np.sqrt(np.pi) * scipy.special.poch((n - 1) / 2, 0.5)))
 
 
-def hurst_exponent(
-    steps: ArrayLike, *, corrected: bool = True, smallest_window: int = 4, axis: int | None = None
-) -> FloatOrArray:
-    """Estimate the Hurst exponent: 0.5 for independent steps, and more if they persist.
+def _whittle(steps: Floats) -> float:
+    periodogram = abs(np.fft.rfft(steps)[1:]) ** 2
+    u, grid = np.fft.rfftfreq(len(steps))[1:], np.linspace(0, 0.5, 200)
 
-        uncorrected:  H = slope of log R/S on log n
-        corrected:    H = 0.5 + slope of log(R/S ÷ expected R/S) on log n
+    def misfit(H: float) -> float:
+        # f is sin²(πu) Σ |u + k|^−s over all whole k. Apart from k = 0, that sum is nearly flat.
+        s = 2 * H + 1
+        aliases = scipy.special.zeta(s, 1 + grid) + scipy.special.zeta(s, 1 - grid)
+        f = np.sin(np.pi * u) ** 2 * (u**-s + np.interp(u, grid, aliases))
+        return float(np.log(np.mean(periodogram / f)) + np.mean(np.log(f)))
 
-    Short windows push the plain slope up, to about 0.57 for 1,024 independent steps. Dividing by
-    `expected_rescaled_range` removes that. Pass the steps, not their running sum.
+    return float(scipy.optimize.minimize_scalar(misfit, bounds=(0, 1)).x)
 
-    Raises:
-        ValueError: If there is no slope to fit: under 16 steps, or a constant series.
 
-    Examples:
-        Steps that alternate never take their sum far.
-
-        >>> import estimand as es
-        >>> es.hurst_exponent([1, -1] * 32, corrected=False)
-        0.0
-    """
-    sizes, ratios = _ratios(steps, smallest_window, axis, fewest_sizes=2)
-    usable = ratios > 0
-    refuse(usable.sum(axis=-1) < 2, "steps", "constant within its windows, so has no slope to fit")
-    baseline = expected_rescaled_range(sizes) / np.sqrt(sizes) if corrected else 1
-    y = np.log(np.where(usable, ratios / baseline, 1))
-    middle = usable @ np.log(sizes) / usable.sum(axis=-1)
-    x = np.where(usable, np.log(sizes) - middle[..., None], 0)
-    return plain(np.vecdot(x, y) / np.vecdot(x, x))
+def _ratios(steps: Data, first: int, axis: Axis, fewest: int) -> tuple[Positions, Floats]:
+    """Return the sizes, and R/S averaged over each one's varying windows, or 0 if it has none."""
+    first, means = check.count(first, "smallest_window", at_least=3), []
+    x = check.sample(steps, "steps", at_least=2**fewest * first, axis=axis)
+    sizes = first * 2 ** np.arange((x.shape[-1] // (2 * first)).bit_length())
+    for n in sizes:
+        [z], _, _ = standardised(x[..., : x.shape[-1] // n * n].reshape(*x.shape[:-1], -1, n))
+        R = np.ptp((z - z.mean(axis=-1, keepdims=True)).cumsum(axis=-1), axis=-1)
+        S, varies = z.std(axis=-1), z.any(axis=-1)
+        means.append((R / np.where(varies, S, 1)).sum(axis=-1) / varies.sum(axis=-1).clip(min=1))
+    return sizes, np.stack(means, axis=-1)

@@ -1,15 +1,18 @@
-"""Kinds of hard input that cut across the library, tried through its public names."""
+"""Kinds of hard input that cut across the library."""
 
 import multiprocessing
 import pickle
+import subprocess
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from scipy import stats
 
 import estimand as es
 
@@ -24,7 +27,7 @@ CALLS = {
     "mann_whitney_test": lambda x: es.mann_whitney_test(x, Y),
     "ks_test": lambda x: es.ks_test(Y, x),
     "bootstrap": lambda x: es.bootstrap(x, np.std, rng=1, n_resamples=50),
-    "paired bootstrap": lambda x: es.bootstrap((x, Y), np.dot, rng=1, n_resamples=50),
+    "paired bootstrap": lambda x: es.bootstrap((x, Y), np.dot, paired=True, rng=1, n_resamples=50),
     "auc_interval": lambda x: es.auc_interval(LABELS, x, rng=1, n_resamples=50),
     "stratified_kfold": lambda x: es.stratified_kfold(x, 3, rng=1),
     "fit_poisson": es.fit_poisson,
@@ -130,3 +133,120 @@ def test_the_model_of_ix_deals_from_two_folds_to_one_for_each_label():
     for k in 1, 5:
         with pytest.raises(ValueError, match=r"^k "):
             es.ix.deal_folds([0, 0, 1, 1], k)
+
+
+N, D = np.repeat([1e7, 1e8, 1e9, 1e10], 4), np.tile([1e9, 1e10, 1e11, 1e12], 4)
+LAW, SHARES = es.ScalingLaw.published("hoffmann"), np.divide(X, 10)
+FOLDS, MEMORY = es.kfold(16, 4, rng=0), {"old_weights": [0], "information": 1, "strength": 1}
+PAIRED = [
+    (es.paired_test, X, Y),
+    (es.wald_interval, X, Y),
+    (es.proportion_interval, LABELS, Y),
+    (es.variance_ratio, X, Y),
+    (es.auc, LABELS, X),
+    (partial(es.auc_interval, rng=1, n_resamples=20), LABELS, X),
+    (lambda a, b: es.auc_interval(a, X, groups=b, rng=1, n_resamples=20), LABELS, range(16)),
+    (lambda *x: es.bootstrap(x, np.dot, paired=True, rng=1, n_resamples=20), X, Y),
+    (es.accuracy, X, Y),
+    (es.rmse, X, Y),
+    (es.log_loss, LABELS, SHARES),
+    (lambda a, b: es.fit_logistic(a, b).named, X, LABELS),
+    (lambda a, b: es.nearest_neighbours(a, b)(Y).tolist(), X, LABELS),
+    (partial(es.cross_validate, es.mean_predictor, folds=FOLDS, score=es.rmse), X, Y),
+    (lambda a, b: es.delta_method(a, np.log, standard_error=b), X, SHARES),
+    (partial(es.shrinkage_risk, factor=0.5), X, Y),
+    (lambda a, b: es.log_likelihood(X, "normal", mean=a, variance=b).tolist(), X, Y),
+    (es.relative_error, X, Y),
+    (partial(es.ewc_penalty, information=1, strength=1), X, Y),
+    (lambda a, b: es.fit_ewc(a, b, **MEMORY).tolist(), X, Y),
+    (lambda a, b: es.kfac_factors(a, [1], input_weights=b)[1].tolist(), X, Y),
+    (lambda a, b: LAW.predict(a, b).tolist(), N, D),
+    (partial(LAW.plan, noise_sd=1), N, D),
+    (lambda a, b: es.fit_scaling_law(a, D, b, method="least_squares"), N, LAW.predict(N, D)),
+]
+
+
+@pytest.mark.parametrize(("call", "first", "second"), PAIRED)
+def test_paired_columns_must_agree_on_their_labels(call, first, second):
+    backwards = range(15, -1, -1)
+    expected = call(first, second)
+    assert call(pd.Series(first, backwards), pd.Series(second, backwards)) == expected
+    assert call(first, pd.Series(second, backwards)) == expected
+    with pytest.raises(ValueError, match=r"differ in index: use .*align.*to_numpy"):
+        call(pd.Series(first), pd.Series(second, backwards))
+
+
+def test_gaps_in_different_places_do_not_shift_the_pairs():
+    sleep = pd.DataFrame(es.data.sleep().columns).pivot(index="patient", columns="drug")["extra"]
+    a, b = sleep[1].drop(2), sleep[2].drop(9)
+    with pytest.raises(ValueError, match="differ in index"):
+        es.paired_test(a, b)
+    both = sleep.drop([2, 9])
+    expected = stats.ttest_rel(both[1], both[2]).pvalue
+    assert es.paired_test(*a.align(b, join="inner")).pvalue == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda known, new: es.fit_logistic(known, LABELS).predict(new),
+        lambda known, new: es.nearest_neighbours(known, LABELS)(new),
+        lambda known, new: es.welch_test(known, new, axis=0).statistic,
+        lambda known, new: es.relative_error(new, known),
+    ],
+)
+def test_named_columns_are_matched_by_name(frame, use):
+    table = frame({"a": X, "b": Y})
+    assert use(table, table[["b", "a"]]) == pytest.approx(use(table, table.to_numpy()))
+
+
+GRADES, SCORES = ["low"] * 6 + ["high"] * 6, [1, 2, 4, 1, 2, 4, 3, 5, 6, 3, 5, 6]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.Categorical(GRADES, ["low", "unused", "high"], ordered=True),
+        pd.Series(pd.Categorical(GRADES, ["low", "high"], ordered=True), range(12, 0, -1)),
+        pl.Series(GRADES, dtype=pl.Enum(["low", "high"])),
+    ],
+)
+def test_a_declared_order_decides_which_class_is_positive(labels):
+    ones, folds = np.equal(GRADES, "high"), es.stratified_kfold(GRADES, 3, rng=0)
+    assert es.auc(labels, SCORES) == pytest.approx(8 / 9)
+    assert repr(es.fit_logistic(SCORES, labels)).endswith("log-odds that y is high, not low")
+    for call in [
+        lambda y: es.auc_interval(y, SCORES, rng=1, n_resamples=20),
+        lambda y: es.log_loss(y, np.divide(SCORES, 7)),
+        lambda y: es.fit_logistic(SCORES, y).named,
+        lambda y: es.bootstrap((y, SCORES), es.auc, paired=True, rng=1, n_resamples=20),
+        lambda y: es.cross_validate(lambda *_: np.copy, SCORES, y, folds=folds, score=es.auc),
+    ]:
+        assert call(labels) == call(ones)
+
+
+@pytest.mark.parametrize("category", [pd.Categorical, partial(pl.Series, dtype=pl.Categorical)])
+def test_an_unordered_category_is_sorted(category):
+    assert es.auc(category(GRADES), SCORES) == pytest.approx(1 / 9)
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "es.bootstrap(x, np.mean, rng=1)",
+        "es.auc_interval(x % 2, x, rng=1)",
+        "es.bootstrap(x[:9], lambda v: time.sleep(1) or v[0], rng=1, workers=2)",
+    ],
+)
+def test_ctrl_c_ends_a_long_job(job):
+    script = f"""if True:
+        import signal, threading, time, numpy as np, estimand as es
+        x, main = np.arange(3e6), threading.get_ident()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(2.5, signal.pthread_kill, (main, signal.SIGINT)).start()
+        {job}
+    """
+    # Left to finish its chunks, each job would run for minutes.
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=30)
+    assert b"KeyboardInterrupt" in run.stderr

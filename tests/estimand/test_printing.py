@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import estimand as es
-from estimand.results import rounded, table
 
 X, Y, PAIR = [1, 2, 3], [4, 5, 7], np.array([1.0, 2.0])
 GRID = np.repeat([1e7, 1e8, 1e9], 3), np.tile([1e9, 1e10, 1e11], 3)
@@ -106,18 +105,17 @@ def test_a_result_prints_in_full(text):
 METHODS = {
     "planned scaling law": lambda: LAW.plan(*GRID, noise_sd=0.01),
     "wald, log scale": lambda: LAW.plan(*GRID, noise_sd=0.01).interval("B"),
-    "scaling law by Huber loss": lambda: es.fit_scaling_law(*GRID, LAW.predict(*GRID)),
+    "scaling law by Huber loss": lambda: es.fit_scaling_law(*GRID, [LAW.predict(*GRID)], axis=1),
     "scaling law by least squares": lambda: es.fit_scaling_law(
         *GRID, LAW.predict(*GRID), method="least_squares"
     ),
     "logistic regression": lambda: es.fit_logistic(X, [0, 1, 0]).named,
     "gamma, moments": lambda: es.fit_gamma_moments(X),
     "poisson, sandwich errors": lambda: es.fit_poisson(X, errors="sandwich"),
-    "log wald": lambda: es.fit_gamma(X).interval("rate"),
+    "t, log scale": lambda: es.fit_gamma(X, errors="sandwich").interval("rate"),
     "chi-square": lambda: es.fit_normal(X).interval("variance"),
     "exact": lambda: es.fit_poisson(X).interval("rate"),
     "delta": lambda: es.delta_method(1, np.exp, standard_error=1),
-    "percentile": lambda: es.auc_interval([0, 1, 0], X, rng=0, n_resamples=50),
     "natural": lambda: es.gradient_ascent(np.cos, 0, step_size=1, steps=1, information=np.exp),
     "plain": lambda: es.gradient_ascent(np.cos, 0, step_size=1, steps=1),
 }
@@ -140,18 +138,17 @@ def test_long_results_are_cut_short():
 
 
 @pytest.mark.parametrize(
-    ("value", "spread", "text"),
+    ("estimate", "margin", "text"),
     [
-        (1e4, 0, "10000"),
-        (9999999, 0, "9999999"),
-        (1e7, 0, "1e+07"),
-        (0.1, 1e-30, "0.10000000000000001"),
+        (0, 1, "0"),
+        (np.pi, 0, "3.142"),
+        (np.pi, 0.001, "3.14159"),
+        (-12345.6, 0, "-12346"),
+        (9_999_999, 0, "9999999"),
+        (12_345_678, 0, "1.235e+07"),
+        (0.1, 2e-17, "0.10000000000000001"),
     ],
 )
-def test_rounding_at_its_boundaries(value, spread, text):
-    assert rounded(value, spread) == text
-
-
-def test_a_ragged_table_is_not_cut_to_fit():
-    with pytest.raises(ValueError, match="shorter"):
-        table([["a", "b"], ["c"]])
+def test_an_estimate_gets_as_many_digits_as_its_interval_needs(estimate, margin, text):
+    interval = es.Interval(estimate, estimate - margin, estimate + margin, 0.9, "t")
+    assert repr(interval).startswith(f"{text}, 90%")

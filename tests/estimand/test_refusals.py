@@ -1,159 +1,994 @@
+"""Every refusal, in one table: the call, and the whole of what it must say."""
+
 import re
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold
 
 import estimand as es
 
+TWO, THREE, SIX = [1, 2], [1, 2, 3], [1, 2, 3] * 2
 X, Y, LABELS = [1.0, 2.0, 4.0, 8.0], [2.0, 5.0, 3.0, 7.0], [0, 1, 1, 0]
-SHARES, TABLE = [0.1, 0.4, 0.5, 0.8], [[1.0, 2.0], [2.0, 5.0], [4.0, 3.0], [8.0, 7.0]]
-LAW = es.ScalingLaw.published("hoffmann")
+SHARES, TABLE = [0.1, 0.4, 0.5, 0.8], np.column_stack([X, Y])
+FLAT, WIDE, TEN = [[0.5] * 4, SHARES], [0, 1e200], [0, 1] * 5
+LAW, LAWS = es.ScalingLaw.published("hoffmann"), es.ScalingLaw(*[THREE] * 5)
 RUNS = {"parameters": np.repeat([1e7, 1e8, 1e9], 3), "tokens": np.tile([1e9, 1e10, 1e11], 3)}
+LOSS, HALVES = LAW.predict(**RUNS), [([0, 1], [2, 3]), ([2, 3], [0, 1])]
+FORWARD = [(range(end), [end]) for end in (1, 2, 3)]
+MEMORY = {"old_weights": TWO, "information": 1, "strength": 1}
+ascend = partial(es.gradient_ascent, step_size=1, steps=2)
+boot = partial(es.bootstrap, rng=0, n_resamples=20)
+scaling = partial(es.fit_scaling_law, **RUNS, loss=LOSS, method="least_squares")
+validate = partial(es.cross_validate, fit=es.mean_predictor, X=X, y=X, folds=HALVES, score=es.rmse)
+nested = partial(es.nested_cross_validate, X=X, y=X, folds=HALVES, score=es.rmse)
+ewc = partial(es.fit_ewc, old_weights=[0], information=1, strength=0)
+
+REFUSALS = [
+    (
+        lambda: es.t_interval(FLAT, axis=1),
+        "x has 1 sample that is constant, which leaves no spread to estimate; the first is at "
+        "position 0",
+    ),
+    (
+        lambda: es.fit_beta(FLAT, axis=1),
+        "x has 1 sample that is constant, so has no spread; the first is at position 0",
+    ),
+    (
+        lambda: es.welch_test(FLAT, FLAT, axis=1),
+        "each of x and y has 1 sample that is constant, so t is undefined; the first is at "
+        "position 0",
+    ),
+    (
+        lambda: es.paired_test(FLAT, np.ones((2, 4)), axis=1),
+        "x - y has 1 sample that is constant up to rounding, so t is undefined; the first is at"
+        " position 0",
+    ),
+    (
+        lambda: es.fit_multivariate_normal(np.transpose(FLAT)),
+        "x has 1 column that is constant; the first is at position 0",
+    ),
+    (
+        lambda: es.fit_logistic([1] * 4, LABELS),
+        "X has 1 column that is constant; the first is at position 0",
+    ),
+    (
+        lambda: es.fit_multivariate_normal(np.transpose([X, X])),
+        "x has 1 column that is collinear with earlier ones or constant, up to rounding; the "
+        "first is at position 1",
+    ),
+    (
+        lambda: es.fit_bernoulli([2, 1]),
+        "x has 1 value that is neither 0 nor 1; the first is at position 0",
+    ),
+    (
+        lambda: es.fit_poisson([0.5, 0]),
+        "x has 1 value that is not whole (0.5; if that is a count, round it); the first is at "
+        "position 0",
+    ),
+    (
+        lambda: es.fit_exponential([-1, 0]),
+        "x has 1 value that is negative; the first is at position 0",
+    ),
+    (
+        lambda: es.fit_gamma([0, 1]),
+        "x has 1 value that is not positive; the first is at position 0",
+    ),
+    (
+        lambda: es.fit_beta([0, 1]),
+        "x has 2 values that are not strictly between 0 and 1; the first is at position 0",
+    ),
+    (lambda: es.fit_exponential([0]), "x is all zero, so the rate has no finite estimate"),
+    (
+        lambda: es.fit_poisson([1, 1], errors="sandwich"),
+        "x is too uniform for sandwich errors, which would be 0",
+    ),
+    (lambda: es.score([1], "bernoulli", p=1), "p is on the edge of its range, which has no score"),
+    (lambda: es.fisher_information("gamma"), "the gamma model needs ['shape', 'rate'], not []"),
+    (
+        lambda: es.fisher_information("poisson", a=1, b=1),
+        "the poisson model needs ['rate'], not ['a', 'b']",
+    ),
+    (lambda: es.proportion_interval(3, 2), "successes is not a count from 0 to trials"),
+    (lambda: es.null_distribution(34, 33), "n1 and n2 have too many orderings for 64 bits"),
+    (
+        lambda: es.delta_method(1, np.exp),
+        "estimate must be a Fit, or come with standard_error, but not both",
+    ),
+    (
+        lambda: es.delta_method(0, np.cos, standard_error=1),
+        "estimate is without error, or where function is flat or not smooth",
+    ),
+    (
+        lambda: es.delta_method(0, np.log, standard_error=1),
+        "function(estimate) is missing or infinite",
+    ),
+    (lambda: es.sandwich(X, 0), "curvature is singular"),
+    (
+        lambda: es.fit_logistic(X, [0, 0, 1, 1]),
+        "X separates the classes of y, wholly or but for ties, so there is no finite estimate",
+    ),
+    (lambda: es.rao_blackwell(lambda x: np.nan, 2), "estimator(x) is missing or infinite"),
+    (lambda: es.hurst_exponent(np.ones(32)), "steps is constant, so has no exponent"),
+    (lambda: ascend(np.cos, []), "start is empty"),
+    (lambda: ascend(np.cos, 2, bounds=(0, 1)), "start must lie within bounds"),
+    (
+        lambda: ascend(np.ones_like, [0, 0], information=lambda _: [[1, np.nan], [np.nan, 1]]),
+        "start has no finite direction",
+    ),
+    (
+        lambda: es.fit_ewc(np.ones((4, 2)), Y, **MEMORY | {"strength": 0}),
+        "X has collinear columns, whose weights the penalty does not settle",
+    ),
+    (
+        lambda: es.kfac_factors([1], [1], input_weights=[-1]),
+        "input_weights has 1 value that is negative; the first is at position 0",
+    ),
+    (lambda: es.kfac_factors([1], [1], input_weights=[0]), "input_weights is all zero"),
+    (lambda: es.relative_error([1], [0]), "exact is empty or all zero"),
+    (lambda: es.normal_quadrature(1, nodes=201), "nodes must be at most 200, not 201"),
+    (
+        lambda: es.ScalingLaw(*[X] * 5).plan(**RUNS, noise_sd=1),
+        "a plan needs one law, but the constants are arrays",
+    ),
+    (lambda: LAW.plan(X, X, noise_sd=1), "parameters needs at least 6 value(s), but has 4"),
+    (
+        lambda: LAW.plan(X * 2, [1, 2] * 4, noise_sd=1),
+        "tokens needs at least 3 distinct values to fix an exponent",
+    ),
+    (
+        lambda: LAW.plan([1, 2] * 4, X * 2, noise_sd=1),
+        "parameters needs at least 3 distinct values to fix an exponent",
+    ),
+    (lambda: nested([]), "candidates must hold at least one fitting function"),
+    (lambda: nested([es.mean_predictor], score=max), "higher_is_better must be True or False"),
+    (
+        lambda: es.accuracy(LABELS, SHARES),
+        "predicted must hold labels like those of y, not fractions such as [0.1]: turn scores "
+        "into labels first",
+    ),
+    (
+        lambda: es.simulate(
+            lambda rng, size: np.ones((size, size)), n_replicates=3, chunk_size=2, rng=0
+        ),
+        "experiment must return the same names and shapes every time",
+    ),
+    (lambda: es.Simulation({"a": [1]}), "values['a'] needs at least 2 replicates, not (1,)"),
+    (lambda: es.variance_ratio([1] * 4, X), "top or bottom is constant"),
+    (lambda: es.variance_ratio(X, [1] * 4), "top or bottom is constant"),
+    (
+        lambda: es.simulate(lambda rng, size: np.nan, n_replicates=2, rng=0),
+        "experiment(rng, size) is missing or infinite",
+    ),
+    (
+        lambda: es.ix.mann_whitney_test([1], [1]),
+        "all values of x and y are tied, so U has no variance",
+    ),
+    (
+        lambda: es.ix.fixed_points([[1, 1]]),
+        "permutations has 1 row that is not a permutation of 0 to 1; the first is at position 0",
+    ),
+    (
+        lambda: es.wald_interval(TWO, 1).covers(THREE),
+        "shapes must match, but truth has (3,), low has (2,)",
+    ),
+    (
+        lambda: es.wald_interval(TWO, THREE),
+        "shapes must match, but estimate has (2,), standard_error has (3,)",
+    ),
+    (
+        lambda: es.wald_interval(1, TWO, df=THREE),
+        "shapes must match, but estimate has (), standard_error has (2,), df has (3,)",
+    ),
+    (
+        lambda: es.delta_method(THREE, np.exp, standard_error=TWO),
+        "shapes must match, but estimate has (3,), standard_error has (2,)",
+    ),
+    (
+        lambda: es.proportion_interval(TWO, THREE),
+        "shapes must match, but successes has (2,), trials has (3,)",
+    ),
+    (
+        lambda: es.log_likelihood([X, X], "poisson", axis=1, rate=THREE),
+        "shapes must match, but x has (2,), rate has (3,)",
+    ),
+    (
+        lambda: es.cramer_rao_bound("poisson", n=TWO, rate=THREE),
+        "shapes must match, but n has (2,), rate has (3,)",
+    ),
+    (
+        lambda: es.fisher_information("gamma", shape=TWO, rate=THREE),
+        "shapes must match, but shape has (2,), rate has (3,)",
+    ),
+    (
+        lambda: es.shrinkage_risk(TWO, THREE, factor="oracle"),
+        "shapes must match, but truth has (2,), standard_error has (3,), factor has ()",
+    ),
+    (
+        lambda: es.shrinkage_risk(1, TWO, factor=THREE),
+        "shapes must match, but truth has (), standard_error has (2,), factor has (3,)",
+    ),
+    (
+        lambda: LAWS.predict(TWO, 1),
+        "shapes must match, but parameters has (2,), tokens has (), E has (3,)",
+    ),
+    (lambda: LAWS.allocate(TWO), "shapes must match, but compute has (2,), E has (3,)"),
+    (lambda: es.paired_test(TWO, THREE), "lengths must match, but x has 2, y has 3"),
+    (
+        lambda: boot((TWO, THREE), np.dot, paired=True),
+        "lengths must match, but x[0] has 2, x[1] has 3",
+    ),
+    (lambda: es.fit_logistic(THREE, TWO), "lengths must match, but X has 3, y has 2"),
+    (lambda: es.majority_rule(TWO, THREE), "lengths must match, but X has 2, y has 3"),
+    (lambda: es.mean_predictor(TWO, X), "lengths must match, but X has 2, y has 4"),
+    (lambda: es.nearest_neighbours(THREE, X), "lengths must match, but X has 3, y has 4"),
+    (lambda: es.fit_ewc(X, TWO, **MEMORY), "X must have 2 column(s), not 1"),
+    (lambda: es.auc(TWO, THREE), "lengths must match, but labels has 2, scores has 3"),
+    (lambda: es.log_loss(TWO, [1]), "lengths must match, but labels has 2, probabilities has 1"),
+    (lambda: es.accuracy(TWO, THREE), "lengths must match, but y has 2, predicted has 3"),
+    (lambda: es.rmse(THREE, TWO), "lengths must match, but y has 3, predicted has 2"),
+    (
+        lambda: es.ewc_penalty(THREE, **MEMORY),
+        "lengths must match, but weights has 3, old_weights has 2",
+    ),
+    (
+        lambda: es.kfac_factors(TWO, TWO, input_weights=THREE),
+        "lengths must match, but inputs has 2, input_weights has 3",
+    ),
+    (lambda: LAW.plan(SIX, THREE, noise_sd=1), "tokens needs at least 6 value(s), but has 3"),
+    (lambda: es.welch_test([X], [X, X], axis=1), "x has (1,) samples, but y (2,)"),
+    (lambda: boot([1], np.ptp), "x needs at least 2 rows, but has shape (1,)"),
+    (lambda: es.paired_test(TWO, [1]), "y needs at least 2 value(s), but has 1"),
+    (lambda: es.adjust_pvalues([], method="bh"), "p needs at least 1 value(s), but has 0"),
+    (lambda: es.variance([], ddof=-1), "x needs at least 1 value(s), but has 0"),
+    (lambda: es.hurst_exponent(X), "steps needs at least 16 value(s), but has 4"),
+    (lambda: es.rescaled_ranges(X), "steps needs at least 8 value(s), but has 4"),
+    (lambda: es.LinearTask(X, noise_sd=TWO), "noise_sd must be one number, not (2,)"),
+    (
+        lambda: boot(np.eye(2), np.ptp),
+        "x has shape (2, 2): pass paired columns as a tuple, or (x,) to resample the rows of a "
+        "table",
+    ),
+    (lambda: boot(([1],), np.ptp), "x[0] needs at least 2 rows, but has shape (1,)"),
+    (lambda: boot(([[], []],), np.ptp), "x[0] needs at least 2 rows, but has shape (2, 0)"),
+    (lambda: boot((np.array(1),), np.ptp), "x[0] needs at least 2 rows, but has shape ()"),
+    (lambda: boot(([1j, 2j],), np.ptp), "x[0] must hold real numbers, not complex128"),
+    (lambda: boot(([[1], TWO],), np.ptp), "x[0] has rows of different lengths"),
+    (lambda: boot((X, X), np.mean, paired=True), "statistic takes one sample, but x has several"),
+    (lambda: boot(X, lambda x: 1j), "statistic must return real numbers, none masked, not 1j"),
+    (lambda: validate(y=1), "y has shape (), but X (4,)"),
+    (lambda: validate(X=TWO), "y has shape (4,), but X (2,)"),
+    (
+        lambda: validate(folds=3),
+        "folds must be (train, test) pairs, as from es.kfold or a splitter's .split(X, y), not 3",
+    ),
+    (lambda: validate(folds=HALVES[:1]), "folds must number at least 2, not 1"),
+    (
+        lambda: validate(folds=[*HALVES, ([0], [4])]),
+        "folds: fold 2 needs train and test positions in 0 to 3",
+    ),
+    (
+        lambda: validate(folds=[([-1], [0]), *HALVES]),
+        "folds: fold 0 needs train and test positions in 0 to 3",
+    ),
+    (lambda: validate(folds=[*HALVES, ([0], [0])]), "folds: fold 2 tests on a row it trains on"),
+    (
+        lambda: nested([es.mean_predictor]),
+        "fold 0 trains on too few of the other folds, as with two folds or folds in time order:"
+        " pass inner_folds, a function of y_train",
+    ),
+    (
+        lambda: validate(score=np.add),
+        "fold 0 has no valid score: score must be one number, not (2,)",
+    ),
+    (
+        lambda: validate(fit=lambda *_: lambda _: X),
+        "fold 0 has no valid score: fit must predict for each row",
+    ),
+    (
+        lambda: nested({"a": lambda *_: lambda _: X}, folds=es.kfold(4, 4, rng=0)),
+        "fold 0, candidate 'a', inner fold 0 has no valid score: fit must predict for each row",
+    ),
+    (
+        lambda: es.majority_rule_spread(4, 3),
+        "k must divide n into equal folds, but n is 4 and k is 3",
+    ),
+    (lambda: es.kfold(2, 3, rng=0), "k must be at most 2, not 3"),
+    (lambda: es.nearest_neighbours(X, X, k=5), "k must be at most 4, not 5"),
+    (lambda: es.ix.deal_folds(X, 1), "k is 1, which leaves no rows to train on"),
+    (lambda: es.nearest_neighbours(X, X)([TWO]), "X must have 1 column(s), not 2"),
+    (lambda: es.nearest_neighbours(X, X)(np.nan), "X is missing or infinite"),
+    (lambda: es.fit_logistic(X, LABELS).predict([TWO]), "X must have 1 column(s), not 2"),
+    (
+        lambda: es.Simulation([X, X]).bias(TWO),
+        "shapes must match, but truth has (2,), replicate has (4,)",
+    ),
+    (lambda: es.Simulation({"a": X}).mean, "choose an entry first, such as run['a']"),
+    (lambda: es.variance_ratio(TWO, THREE), "top and bottom must be paired, and so have one shape"),
+    (
+        lambda: es.simulate(lambda *_: {"a": X}, n_replicates=2, rng=0),
+        "experiment(rng, size)['a'] must have size = 1 rows, not (4,)",
+    ),
+    (lambda: es.data.nile()[[100]], "key must name a column, or pick among 100 rows"),
+    (lambda: es.data.nile()["a"], "column must be one of ['year', 'volume'], not 'a'"),
+    (lambda: es.mann_whitney_test([X], [X], axis=1), "axis needs method='asymptotic'"),
+    (
+        lambda: es.fit_multivariate_normal(np.eye(2)),
+        "x needs more rows than columns, but has 2 and 2",
+    ),
+    (lambda: es.fit_multivariate_normal(X), "x must be a table with rows and columns, not (4,)"),
+    (
+        lambda: es.fit_multivariate_normal([[0], [1]], ddof=2),
+        "ddof must be less than the 2 rows of x, not 2",
+    ),
+    (lambda: es.rao_blackwell(np.mean, 2), "estimator must give one value per row of x"),
+    (lambda: es.kl_divergence(abs, abs, support=(1, 1)), "support must be (low, high)"),
+    (
+        lambda: es.kl_divergence(np.log, abs),
+        "truth must give a log-density, never NaN, at each point of support",
+    ),
+    (
+        lambda: es.kl_divergence(abs, np.sum),
+        "model must give a log-density, never NaN, at each point of support",
+    ),
+    (
+        lambda: es.kl_divergence(np.zeros_like, np.zeros_like, support=(0, 1.000002)),
+        "truth has a total probability of 1.000002: it must be a log-density; if it is a narrow"
+        " peak, say where with support",
+    ),
+    (
+        lambda: es.kl_divergence(np.zeros_like, lambda x: 0 * x + 2e-06, support=(0, 1)),
+        "model has a total probability of 1.000002: give a log-density",
+    ),
+    (
+        lambda: es.delta_method(TWO, np.sum, standard_error=1),
+        "function must give one value per estimate",
+    ),
+    (lambda: es.sandwich(X, TWO), "curvature must have shape (1, 1), not (1, 2)"),
+    (lambda: es.sandwich([], 1), "scores must be a table, but has shape (0,)"),
+    (lambda: es.log_loss([2], [1]), "labels must be of two classes"),
+    (
+        lambda: es.fit_poisson([TWO, [1, 1]], axis=1, errors="sandwich"),
+        "x has 1 sample that is too uniform for sandwich errors, which would be 0; the first is"
+        " at position 1",
+    ),
+    (lambda: ascend(np.cos, 0).steps_to(TWO, tolerance=1), "target must have shape (), not (2,)"),
+    (
+        lambda: ascend(np.cos, TWO, information=lambda _: THREE),
+        "information gave shape (3,), not (2, 2)",
+    ),
+    (lambda: ascend(np.cos, 1, bounds=THREE), "bounds must be (low, high)"),
+    (lambda: ascend(np.sum, TWO), "gradient gave shape (), not (2,)"),
+    (
+        lambda: es.ewc_penalty(TWO, **MEMORY | {"information": THREE}),
+        "information must be a number, 2 numbers or 2 × 2 of them",
+    ),
+    (lambda: es.ewc_penalty(TWO, **MEMORY | {"information": -1}), "information is negative"),
+    (lambda: es.fit_ewc(X, X, **MEMORY), "X must have 2 column(s), not 1"),
+    (lambda: es.kfac_factors(X, [TWO]), "weights must have 1 column(s), not 2"),
+    (
+        lambda: es.nearest_kronecker(np.eye(3), blocks=2),
+        "matrix of shape (3, 3) has no 2 × 2 square blocks",
+    ),
+    (lambda: es.relative_error(TWO, THREE), "approximation must have the shape (3,)"),
+    (lambda: LAW.plan(SIX, SIX, noise_sd=1), "parameters and tokens cannot determine the law"),
+    (lambda: es.record(0, packages="no-such"), "packages names 'no-such', which is not installed"),
+    (lambda: es.variance(v for v in X), "x must be a sequence, not …: pass list(x)"),
+    (lambda: es.t_interval({1, 2}), "x must be a sequence, not {1, 2}: pass list(x)"),
+    (lambda: es.variance([[1, 2], [3]]), "x has rows of different lengths"),
+    (
+        lambda: es.variance([1, "2"]),
+        "x has 1 value that is not a real number; the first is at position 1",
+    ),
+    (lambda: es.variance([1j, 2j]), "x must hold real numbers, not complex128"),
+    (
+        lambda: es.variance([1, -(10**400)]),
+        "x has 1 value that is beyond 1e+305 (change the units); the first is at position 1",
+    ),
+    (
+        lambda: es.variance([1, 2e305]),
+        "x has 1 value that is beyond 1e+305 (change the units); the first is at position 1",
+    ),
+    (
+        lambda: es.variance([[1, 2], [np.nan, 4]], axis=0),
+        "x has 1 value that is missing or infinite; the first is at position (1, 0)",
+    ),
+    (
+        lambda: es.variance([np.ma.masked_equal(TWO, 2)] * 2, axis=0),
+        "x has 2 values that are missing or infinite; the first is at position (0, 1)",
+    ),
+    (lambda: es.variance(X, axis=1), "axis 1 is out of range for x"),
+    (lambda: es.variance(X, ddof=0.5), "ddof is not whole (0.5; if that is a count, round it)"),
+    (
+        lambda: es.t_interval(X, confidence_level=95),
+        "confidence_level must be between 0 and 1, not 95",
+    ),
+    (
+        lambda: es.t_interval(X, confidence_level=0),
+        "confidence_level must be between 0 and 1, not 0",
+    ),
+    (
+        lambda: es.t_interval(X, confidence_level=1),
+        "confidence_level must be between 0 and 1, not 1",
+    ),
+    (lambda: es.wald_interval(1, -1), "standard_error is negative"),
+    (lambda: es.wald_interval(1, 1, df=0), "df is not positive"),
+    (
+        lambda: es.welch_test(X, Y, alternative="both"),
+        "alternative must be one of ['two-sided', 'less', 'greater'], not 'both'",
+    ),
+    (
+        lambda: es.welch_test(
+            pd.DataFrame(TABLE, columns=["a", "b"]), pd.DataFrame(TABLE, columns=["a", "c"]), axis=0
+        ),
+        "y must have the columns ['a', 'b'], not ['a', 'c']",
+    ),
+    (
+        lambda: es.paired_test(pd.Series(X), pd.Series(Y, index=[1, 2, 3, 4])),
+        "x and y differ in index: use x.align(y, join='inner'), or .to_numpy() to pair by position",
+    ),
+    (
+        lambda: es.adjust_pvalues([0, 1, -0.1, 1.1], method="bh"),
+        "p has 2 values that are outside [0, 1]; the first is at position 2",
+    ),
+    (
+        lambda: es.proportion_interval(56.99999, 100),
+        "successes is not whole (56.99999; if that is a count, round it)",
+    ),
+    (lambda: es.proportion_interval(-1, 100), "successes is below 0"),
+    (lambda: es.proportion_interval(0, 0), "trials is below 1"),
+    (
+        lambda: es.mann_whitney_test(np.arange(5001) + 0.5, np.arange(5000), method="exact"),
+        "method='exact' is past its limit: use method='auto'",
+    ),
+    (
+        lambda: es.mann_whitney_test(np.arange(400) // 2, np.arange(400) // 2, method="exact"),
+        "method='exact' is past its limit: use method='auto'",
+    ),
+    (
+        lambda: es.ks_test(np.arange(10_001) + 0.5, np.arange(10_000), method="exact"),
+        "method='exact' is past its limit: use method='auto'",
+    ),
+    (
+        lambda: es.kfold(4, 2, rng=None),
+        "rng must be a non-negative whole number or a Generator, not None",
+    ),
+    (
+        lambda: es.kfold(4, 2, rng=True),
+        "rng must be a non-negative whole number or a Generator, not True",
+    ),
+    (
+        lambda: es.kfold(4, 2, rng=-1),
+        "rng must be a non-negative whole number or a Generator, not -1",
+    ),
+    (
+        lambda: es.kfold(10**5, 5001, rng=0),
+        "k × the number of rows must be at most 500,000,000, not 500,100,000",
+    ),
+    (lambda: es.stratified_kfold([1, "a"], 2, rng=0), "labels mixes labels that cannot be ordered"),
+    (
+        lambda: es.stratified_kfold([], 2, rng=0),
+        "labels must be a non-empty column, but has shape (0,)",
+    ),
+    (
+        lambda: es.resample_positions(10_001, rng=0, n_resamples=10_000),
+        "n × n_resamples must be at most 100,000,000, not 100,010,000",
+    ),
+    (lambda: boot(X, "mean"), "statistic must be a function, such as np.mean, not 'mean'"),
+    (
+        lambda: boot((X, Y), np.dot),
+        "x holds 2 samples: pass paired=True if their rows belong together, or paired=False if not",
+    ),
+    (
+        lambda: boot([0.7] * 25, np.mean),
+        "statistic is the same on every resample, so the bootstrap cannot show its uncertainty",
+    ),
+    (lambda: boot(X, lambda x: np.nan), "statistic, on x itself, is undefined or infinite"),
+    (
+        lambda: boot(X, lambda x: []),
+        "statistic must return the same shape every time, and not an empty one",
+    ),
+    (
+        lambda: boot(X, np.unique),
+        "statistic must return the same shape every time, and not an empty one",
+    ),
+    (
+        lambda: boot(X, lambda x: np.ma.masked_greater(x, 0).mean()),
+        "statistic must return real numbers, none masked, not masked",
+    ),
+    (
+        lambda: boot(X, lambda x: 1 / (x.sum() == 15)),
+        "statistic, over the resamples, has 18 values that are undefined or infinite; the first"
+        " is at position 0",
+    ),
+    (lambda: es.auc([1, 1], TWO), "labels must have exactly two classes, but has 1"),
+    (lambda: es.auc(THREE, THREE), "labels must have exactly two classes, but has 3"),
+    (
+        lambda: es.auc_interval([0] * 9 + [1] * 4, range(13), rng=0),
+        "labels needs each class in 5 rows for an interval, but one has 4",
+    ),
+    (
+        lambda: es.auc_interval(TEN, range(10), groups=[*range(8), 0, 1], rng=0),
+        "labels needs each class in 5 groups for an interval, but one has 4",
+    ),
+    (
+        lambda: es.auc_interval(TEN, range(10), groups=THREE, rng=0),
+        "lengths must match, but labels has 10, scores has 10, groups has 3",
+    ),
+    (
+        lambda: es.simulate(3, n_replicates=2, rng=0),
+        "experiment must be a function, such as lambda rng, size: rng.random(size), not 3",
+    ),
+    (
+        lambda: validate(fit=LogisticRegression),
+        "fold 0 has no valid score: fit is the class …: add () to make an estimator",
+    ),
+    (
+        lambda: validate(fit="ridge"),
+        "fold 0 has no valid score: fit must be a function, such as es.majority_rule, or a "
+        "scikit-learn estimator, not 'ridge'",
+    ),
+    (
+        lambda: validate(fit=lambda X, y: 1),
+        "fold 0 has no valid score: what fit returns must be a function, such as a fitted "
+        "model's .predict, not 1",
+    ),
+    (
+        lambda: validate(fit=lambda X, y: lambda new: np.nan),
+        "fold 0 has no valid score: the prediction is missing or infinite",
+    ),
+    (
+        lambda: validate(score=lambda y, predicted: np.nan),
+        "fold 0 has no valid score: score is missing or infinite",
+    ),
+    (
+        lambda: validate(score="accuracy"),
+        "score must be a function, such as es.accuracy, es.auc or es.rmse, not 'accuracy'",
+    ),
+    (lambda: validate(X=iter(())), "X must have rows, not be …: pass list(X)"),
+    (
+        lambda: validate(folds=KFold(2)),
+        "folds must be (train, test) pairs, as from es.kfold or a splitter's .split(X, y), not "
+        "KFold(…",
+    ),
+    (
+        lambda: nested([es.mean_predictor], folds=FORWARD),
+        "fold 0 trains on too few of the other folds, as with two folds or folds in time order:"
+        " pass inner_folds, a function of y_train",
+    ),
+    (
+        lambda: es.accuracy(LABELS, np.array(SHARES, dtype=object)),
+        "predicted must hold labels like those of y, not fractions such as [0.1]: turn scores "
+        "into labels first",
+    ),
+    (
+        lambda: es.accuracy(LABELS, ["0", "1", "1", "0"]),
+        "predicted must hold labels like those of y, not text such as ['0']: turn scores into "
+        "labels first",
+    ),
+    (
+        lambda: es.fit_logistic(pd.DataFrame({"a": X}), LABELS).predict(pd.DataFrame({"b": X})),
+        "X must have the columns ['a'], not ['b']",
+    ),
+    (
+        lambda: es.fit_normal([0.1, 0.7] * 3, errors="sandwich"),
+        "x is too uniform for sandwich errors, which would be 0",
+    ),
+    (
+        lambda: es.fit_normal(X, errors="robust"),
+        "errors must be one of ['information', 'sandwich'], not 'robust'",
+    ),
+    (
+        lambda: es.score([1], "poisson", rate=0),
+        "rate is on the edge of its range, which has no score",
+    ),
+    (lambda: es.log_likelihood([1], "poisson", rate=-1), "rate is negative"),
+    (lambda: es.log_likelihood([1], "bernoulli", p=2), "p is outside [0, 1]"),
+    (lambda: es.log_likelihood([1], "normal", mean=0, variance=0), "variance is not positive"),
+    (
+        lambda: es.fisher_information("cauchy"),
+        "model must be one of ['bernoulli', 'poisson', 'exponential', 'gamma', 'normal', "
+        "'beta'], not 'cauchy'",
+    ),
+    (
+        lambda: es.delta_method(1, 2, standard_error=1),
+        "function must be a function, such as np.log, not 2",
+    ),
+    (lambda: es.delta_method(1, np.exp, standard_error=-1), "standard_error is negative"),
+    (
+        lambda: es.delta_method(es.fit_poisson(X), np.exp, standard_error=1),
+        "estimate must be a Fit, or come with standard_error, but not both",
+    ),
+    (
+        lambda: es.delta_method(0, np.sign, standard_error=1),
+        "estimate is without error, or where function is flat or not smooth",
+    ),
+    (
+        lambda: es.delta_method(0, lambda t: t + abs(t), standard_error=1),
+        "estimate is without error, or where function is flat or not smooth",
+    ),
+    (
+        lambda: es.delta_method(es.fit_bernoulli([0, 0]), np.exp),
+        "estimate is without error, or where function is flat or not smooth",
+    ),
+    (lambda: es.sandwich(np.eye(2), np.ones((2, 2))), "curvature is singular"),
+    (
+        lambda: es.kl_divergence(stats.norm(), stats.norm().logpdf),
+        "truth must be a function, such as scipy.stats.norm(0, 1).logpdf, not …",
+    ),
+    (
+        lambda: es.shrinkage_risk(1, 1, factor="best"),
+        "factor must be one of ['oracle', 'plug_in'], not 'best'",
+    ),
+    (lambda: es.shrinkage_risk(1, 0, factor=1), "standard_error is not positive"),
+    (
+        lambda: es.binomial_probabilities(10**7 + 1, [0, 1]),
+        "trials times the size of p must be at most 20,000,000, not 20,000,002",
+    ),
+    (
+        lambda: es.hurst_exponent(np.ones(32), corrected=True),
+        "steps is constant within its windows, so has no slope",
+    ),
+    (lambda: es.expected_rescaled_range(2**25 + 1), "size is above 33,554,432"),
+    (lambda: es.normal_quadrature(3, nodes=101), "nodes ** dimensions must be at most a million"),
+    (
+        lambda: es.ewc_penalty(TWO, **MEMORY | {"information": [[1, 1.00001], [1.00001, 1]]}),
+        "information must be symmetric and positive semi-definite",
+    ),
+    (
+        lambda: es.LinearTask(TWO, noise_sd=1, input_covariance=[[1, 1e-5], [0, 1]]),
+        "input_covariance must be symmetric and positive semi-definite",
+    ),
+    (lambda: ascend(3, 0), "gradient must be a function, such as lambda theta: 1 - theta, not 3"),
+    (lambda: es.ScalingLaw(1, 0, 1, 1, 1), "A is not positive"),
+    (
+        lambda: es.ScalingLaw(TWO, THREE, 1, 1, 1),
+        "shapes must match, but E has (2,), A has (3,), B has (), alpha has (), beta has ()",
+    ),
+    (
+        lambda: scaling(method="huber"),
+        "rng is needed, because a Huber fit's errors come from resampling: pass a seed, as rng=1",
+    ),
+    (
+        lambda: scaling(tokens=20 * RUNS["parameters"]),
+        "tokens rise in step with parameters, so their effects cannot be parted",
+    ),
+    (lambda: scaling(loss=TWO), "lengths must match, but parameters has 9, loss has 2"),
+    (
+        lambda: scaling(loss=np.ones(9)),
+        "loss is not enough to determine the constants: it must fall with N and D, each varied "
+        "apart",
+    ),
+    (
+        lambda: scaling(loss=[LOSS, np.ones(9)], axis=1),
+        "loss has 1 set that is not enough to determine the constants: it must fall with N and "
+        "D, each varied apart; the first is at position 1",
+    ),
+    (
+        lambda: scaling(loss=[LOSS, LOSS], axis=1, rng=0),
+        "rng resamples one set of runs, but loss holds many",
+    ),
+    (
+        lambda: scaling(loss=[LOSS, LOSS], axis=1, method="huber").standard_errors,
+        "errors need rng, and one set of runs at a time",
+    ),
+    (lambda: es.variance(WIDE), "the variance is beyond the range of a float (change the units)"),
+    (
+        lambda: es.variance([0, 1e-200]),
+        "the variance is beyond the range of a float (change the units)",
+    ),
+    (lambda: es.fit_normal(WIDE), "the variance is beyond the range of a float (change the units)"),
+    (
+        lambda: es.fit_multivariate_normal([[0], [1e200]]),
+        "the variance is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.fit_exponential([1e-320]),
+        "the rate of x is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.fit_gamma([1e-320, 2e-320]),
+        "the rate of x is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.fit_beta([1e-300, 1.000001e-300]),
+        "alpha + beta for x is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.log_likelihood([1e200], "exponential", rate=1e200),
+        "the log-likelihood is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.score([1], "exponential", rate=1e-320),
+        "the score is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.fisher_information("exponential", rate=1e-200),
+        "the information is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.fisher_information("gamma", shape=1, rate=1e200),
+        "the information is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.cramer_rao_bound("gamma", shape=1, rate=1e-200),
+        "the bound is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.Fit({"a": 1}, np.array([[1e-170]]), 0, 2, "").covariance,
+        "the variance is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.sandwich([0, 1e-200], 1),
+        "the variance is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.Simulation(WIDE).mse(0),
+        "the variance is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.variance_ratio(WIDE, TWO),
+        "the variance is beyond the range of a float (change the units)",
+    ),
+    (lambda: boot(WIDE, np.var), "the variance is beyond the range of a float (change the units)"),
+    (
+        lambda: es.shrinkage_risk(1e200, 1, factor=0),
+        "the risk is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.ewc_penalty([1e200], [0], information=1, strength=1),
+        "the penalty on weights is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.linear_information(WIDE, noise_sd=1),
+        "the information in X is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: ewc([1e-200], [1e200]),
+        "the fit to y is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.LinearTask([1], noise_sd=1e-200).information,
+        "Σ over noise_sd² is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.LinearTask([1], noise_sd=1e200).mse([1]),
+        "the MSE of weights is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.softmax_information([1e200], [0, 0]),
+        "the information in inputs is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.kfac_factors([1e200], [0, 0]),
+        "the information in inputs is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.ScalingLaw(1, 1, 1, 2, 2).predict(1e-200, 1),
+        "the loss for parameters and tokens is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: es.ScalingLaw(1, 1e300, 1, 0.1, 0.1).allocate(6),
+        "the best split of compute is beyond the range of a float (change the units)",
+    ),
+    (
+        lambda: scaling(loss=LOSS * 1e304, tokens=RUNS["tokens"] * 1e20),
+        "the fitted law is beyond the range of a float (change the units)",
+    ),
+]
+
+
+@pytest.mark.parametrize(("call", "message"), REFUSALS, ids=[row[1][:60] for row in REFUSALS])
+def test_a_refusal_names_the_argument_and_the_cause(call, message):
+    with pytest.raises(ValueError, match="^" + ".*".join(map(re.escape, message.split("…"))) + "$"):
+        call()
+
+
+# Each function's valid arguments, to be spoilt one at a time.
 DRAWS = {"rng": 0, "n_resamples": 20, "workers": 1}
-MEMORY = {"old_weights": [0, 0], "information": 1, "strength": 1}
+TASK = es.LinearTask([1, 2], noise_sd=1)
+PLAN, RUN = LAW.plan(**RUNS, noise_sd=0.01), es.Simulation(X)
+LEVEL, SIDE = {"confidence_level": 0.9}, {"alternative": "less"}
+ONE, BOTH = {"x": X, "axis": 0}, {"x": X, "y": Y}
+LAYER = {"inputs": TABLE, "weights": np.eye(2), "input_weights": X}
+STEPS = {"steps": np.sin(np.arange(32)), "smallest_window": 4, "axis": 0}
 FOLDS = {"X": TABLE, "folds": es.kfold(4, 2, rng=0), "score": es.rmse}
-FLAT = [[0.5] * 4, SHARES]
-ONE_FLAT = "has 1 sample that is constant"
-FIRST = "; the first is at position 0"
-ascend = partial(es.gradient_ascent, step_size=1)
-nested = partial(es.nested_cross_validate, y=Y, **FOLDS)
-REFUSALS = {
-    f"x {ONE_FLAT}, which leaves no spread to estimate{FIRST}": lambda: es.t_interval(FLAT, axis=1),
-    f"x {ONE_FLAT}, so no spread can be estimated{FIRST}": lambda: es.fit_beta(FLAT, axis=1),
-    f"each of x and y {ONE_FLAT}, so t is undefined{FIRST}": lambda: es.welch_test(
-        FLAT, FLAT, axis=1
+VALID_CALLS = [
+    *((f, ONE | {"errors": "sandwich"}) for f in (es.fit_poisson, es.fit_exponential)),
+    *((f, ONE | {"errors": "sandwich"}) for f in (es.fit_normal, es.fit_gamma)),
+    (es.fit_bernoulli, ONE | {"x": LABELS, "errors": "sandwich"}),
+    (es.fit_beta, ONE | {"x": SHARES, "errors": "sandwich"}),
+    (es.fit_beta_moments, ONE | {"x": SHARES}),
+    *((f, ONE) for f in (es.fit_gamma_moments, es.standard_error)),
+    (es.variance, ONE | {"ddof": 0}),
+    (es.t_interval, ONE | LEVEL),
+    (es.wald_interval, {"estimate": 1, "standard_error": 1, "df": 3} | LEVEL),
+    *((f, BOTH | SIDE | LEVEL | {"axis": 0}) for f in (es.welch_test, es.paired_test)),
+    *((f, BOTH | SIDE | {"method": "exact"}) for f in (es.ks_test, es.mann_whitney_test)),
+    (es.adjust_pvalues, {"p": SHARES, "method": "holm", "axis": 0}),
+    (es.null_distribution, {"n1": 2, "n2": 3, "statistic": "D"}),
+    (es.proportion_interval, {"successes": 1, "trials": 3, "method": "wald"} | LEVEL),
+    (es.proportion_coverage, {"trials": 3, "p": 0.5, "method": "wald"} | LEVEL),
+    *(
+        (f, {"trials": 3, "p": 0.5})
+        for f in (es.binomial_probabilities, es.binomial_normal_distance)
     ),
-    f"x - y {ONE_FLAT} up to rounding, so t is undefined{FIRST}": lambda: es.paired_test(
-        FLAT, np.ones((2, 4)), axis=1
+    (es.normal_distance, {"z": X, "axis": 0}),
+    (partial(es.rao_blackwell, lambda x: x[:, 0]), {"n": 2}),
+    (es.delta_method, {"estimate": 1, "function": np.exp, "standard_error": 1} | LEVEL),
+    (es.sandwich, {"scores": X, "curvature": 1}),
+    (es.log_likelihood, ONE | {"model": "gamma", "shape": 1, "rate": 1}),
+    (es.score, {"x": X, "model": "normal", "mean": 0, "variance": 1}),
+    (es.fisher_information, {"model": "beta", "alpha": 1, "beta": 2}),
+    (es.cramer_rao_bound, {"model": "bernoulli", "n": 2, "p": 0.5}),
+    (es.fit_logistic, {"X": X, "y": LABELS}),
+    (es.fit_logistic(X, LABELS).predict, {"X": X}),
+    (es.fit_logistic(X, LABELS).interval, {"name": "x1"} | LEVEL),
+    (es.log_loss, {"labels": LABELS, "probabilities": SHARES}),
+    (es.fit_multivariate_normal, {"x": TABLE, "ddof": 1}),
+    (es.shrinkage_risk, {"truth": 1, "standard_error": 1, "factor": 0.5}),
+    (es.t_interval(X).covers, {"truth": 1}),
+    *((f, STEPS) for f in (es.hurst_exponent, es.rescaled_ranges)),
+    (es.expected_rescaled_range, {"size": 4}),
+    (
+        partial(es.gradient_ascent, np.cos),
+        {"start": 0, "step_size": 1, "steps": 2, "bounds": [0, 1]},
     ),
-    f"x has 1 column that is constant{FIRST}": lambda: es.fit_multivariate_normal(
-        np.transpose(FLAT)
+    (es.gradient_ascent(np.cos, 0, step_size=1, steps=2).steps_to, {"target": 1, "tolerance": 1}),
+    (es.ewc_penalty, {"weights": [1, 1]} | MEMORY),
+    (es.fit_ewc, {"X": TABLE, "y": Y} | MEMORY),
+    (es.linear_information, {"X": TABLE, "noise_sd": 1}),
+    (es.LinearTask, {"weights": X, "noise_sd": 1, "input_covariance": 1}),
+    (TASK.mse, {"weights": [1, 1]}),
+    (TASK.sample, {"n": 2, "rng": 0}),
+    (es.softmax, {"logits": X, "axis": 0}),
+    *((f, LAYER) for f in (es.softmax_information, es.kfac_factors)),
+    (es.nearest_kronecker, {"matrix": np.eye(4), "blocks": 2}),
+    (es.relative_error, {"approximation": X, "exact": Y}),
+    (es.normal_quadrature, {"dimensions": 1, "nodes": 2}),
+    (es.ScalingLaw, LAW.params),
+    (es.ScalingLaw.published, {"source": "besiroglu"}),
+    (LAW.predict, RUNS),
+    (LAW.plan, RUNS | {"noise_sd": 1}),
+    *((f, {"compute": 1e20}) for f in (LAW.allocate, PLAN.allocation_error)),
+    (PLAN.correlation, {"first": "A", "second": "B"}),
+    (PLAN.interval, {"name": "A"} | LEVEL),
+    (
+        es.fit_scaling_law,
+        RUNS | DRAWS | {"loss": LAW.predict(**RUNS), "rng": None, "method": "least_squares"},
     ),
-    f"X has 1 column that is constant{FIRST}": lambda: es.fit_logistic([1] * 4, LABELS),
-    "x has 1 column that is collinear with earlier ones or constant, up to rounding; "
-    "the first is at position 1": lambda: es.fit_multivariate_normal(np.transpose([X, X])),
-    f"x has 1 value that is neither 0 nor 1{FIRST}": lambda: es.fit_bernoulli([2, 1]),
-    f"x has 1 value that is not a count{FIRST}": lambda: es.fit_poisson([0.5, 0]),
-    f"x has 1 value that is negative{FIRST}": lambda: es.fit_exponential([-1, 0]),
-    f"x has 1 value that is not positive{FIRST}": lambda: es.fit_gamma([0, 1]),
-    f"x has 2 values that are not strictly between 0 and 1{FIRST}": lambda: es.fit_beta([0, 1]),
-    "x is all zero, so the rate has no finite estimate": lambda: es.fit_exponential([0]),
-    "x is too uniform for sandwich errors, which would be 0": lambda: es.fit_poisson(
-        [1, 1], errors="sandwich"
+    (es.bootstrap, {"x": X, "statistic": np.mean, "method": "basic"} | DRAWS | LEVEL),
+    (es.auc, {"labels": LABELS, "scores": X, "axis": 0}),
+    (es.auc_interval, {"labels": TEN, "scores": TEN, "groups": range(10)} | DRAWS | LEVEL),
+    (es.resample_positions, {"n": 2, "rng": 0, "n_resamples": 2}),
+    (es.kfold, {"n": 4, "k": 2, "rng": 0}),
+    (es.stratified_kfold, {"labels": LABELS, "k": 2, "rng": 0}),
+    (partial(es.cross_validate, es.mean_predictor, **FOLDS), {"y": Y, "folds": FOLDS["folds"]}),
+    (
+        partial(es.nested_cross_validate, [es.mean_predictor], **FOLDS),
+        {"y": Y, "folds": es.kfold(4, 4, rng=0)},
     ),
-    "p is on the edge of its range, where the score is undefined": lambda: es.score(
-        [1], "bernoulli", p=1
+    (es.majority_rule_spread, {"n": 4, "k": 2}),
+    (es.nearest_neighbour_on_noise, {"n": 4, "k": 2, "n_replicates": 2, "rng": 0}),
+    *((partial(f, X), {"y": LABELS}) for f in (es.majority_rule, es.mean_predictor)),
+    (es.nearest_neighbours, {"X": X, "y": LABELS, "k": 1}),
+    *((f, {"y": LABELS, "predicted": LABELS}) for f in (es.accuracy, es.rmse)),
+    (
+        es.simulate,
+        {
+            "experiment": np.random.Generator.random,
+            "n_replicates": 2,
+            "rng": 0,
+            "workers": 1,
+            "chunk_size": 1,
+        },
     ),
-    "the gamma model needs shape and rate, but was given nothing": lambda: es.fisher_information(
-        "gamma"
-    ),
-    "the poisson model needs rate, but was given a and b": lambda: es.fisher_information(
-        "poisson", a=1, b=1
-    ),
-    "successes is not a count from 0 to trials": lambda: es.proportion_interval(3, 2),
-    "n1 = 34 and n2 = 33 have too many orderings to count in 64 bits": lambda: es.null_distribution(
-        34, 33
-    ),
-    "estimate must be a Fit, or come with standard_error, but not both": lambda: es.delta_method(
-        1, np.exp
-    ),
-    "estimate is without error, or where function is flat or not smooth, "
-    "so the delta method fails": lambda: es.delta_method(0, np.cos, standard_error=1),
-    "function(estimate) is missing or infinite": lambda: es.delta_method(
-        0, np.log, standard_error=1
-    ),
-    "curvature is singular, so the estimate is not determined": lambda: es.sandwich(X, 0),
-    "X separates the classes of y, completely or but for ties, "
-    "so there is no finite estimate": lambda: es.fit_logistic(X, [0, 0, 1, 1]),
-    "the result of estimator is missing or infinite": lambda: es.rao_blackwell(lambda x: np.nan, 2),
-    "steps is constant within its windows, so has no slope to fit": lambda: es.hurst_exponent(
-        np.ones(32)
-    ),
-    "start is empty": lambda: ascend(np.cos, []),
-    "start must lie within bounds": lambda: ascend(np.cos, 2, bounds=(0, 1)),
-    "gradient and information give no finite direction at start": lambda: ascend(
-        np.ones_like, [0, 0], information=lambda _: [[1, np.nan], [np.nan, 1]]
-    ),
-    "X has collinear columns, and the penalty does not settle their weights": lambda: es.fit_ewc(
-        np.ones((4, 2)), Y, **MEMORY | {"strength": 0}
-    ),
-    f"input_weights has 1 value that is negative{FIRST}": lambda: es.kfac_factors(
-        [1], [1], input_weights=[-1]
-    ),
-    "input_weights is all zero": lambda: es.kfac_factors([1], [1], input_weights=[0]),
-    "exact is empty or all zero": lambda: es.relative_error([1], [0]),
-    "nodes must be at most 200, and nodes ** dimensions at most a million": lambda: (
-        es.normal_quadrature(1, nodes=201)
-    ),
-    "E, A, B, alpha and beta must have the same shape": lambda: es.ScalingLaw(X, 1, 1, 1, 1),
-    "a plan needs one law, but the constants are arrays": lambda: es.ScalingLaw(*[X] * 5).plan(
-        **RUNS, noise_sd=1
-    ),
-    "parameters needs at least 6 value(s), but has 4": lambda: LAW.plan(X, X, noise_sd=1),
-    "tokens needs at least 3 distinct values to determine an exponent": lambda: LAW.plan(
-        X * 2, [1, 2] * 4, noise_sd=1
-    ),
-    "parameters needs at least 3 distinct values to determine an exponent": lambda: LAW.plan(
-        [1, 2] * 4, X * 2, noise_sd=1
-    ),
-    "loss is empty": lambda: es.fit_scaling_law(**RUNS, loss=np.ones((0, 9)), axis=1),
-    "rng resamples one set of runs, but loss holds many": lambda: es.fit_scaling_law(
-        **RUNS, loss=np.ones((2, 9)), axis=1, rng=0
-    ),
-    "tokens rise in step with parameters, so their effects cannot be parted": lambda: (
-        es.fit_scaling_law(X * 2, X * 2, Y * 2)
-    ),
-    "loss has 1 set that is not enough to determine the constants: "
-    f"it must fall with parameters and with tokens, each varied apart{FIRST}": lambda: (
-        es.fit_scaling_law(**RUNS, loss=np.ones((1, 9)), axis=1)
-    ),
-    "statistic, on x itself, is undefined or infinite": lambda: es.bootstrap(
-        X, lambda x: np.nan, **DRAWS
-    ),
-    "statistic must return the same shape every time, and not an empty one": lambda: es.bootstrap(
-        X, lambda x: [], **DRAWS
-    ),
-    "groups needs at least 2 different values, but has 1": lambda: es.auc_interval(
-        LABELS, X, groups=[1] * 4, rng=0
-    ),
-    "candidates must hold at least one fitting function": lambda: nested([]),
-    "higher_is_better must be True for a score or False for a loss": lambda: nested(
-        [es.mean_predictor], score=max
-    ),
-    "fold 0 has no valid score: fit must return a function, "
-    "such as a fitted model's .predict": lambda: es.cross_validate(lambda X, y: 1, y=Y, **FOLDS),
-    "fold 0 has no valid score: the prediction is missing or infinite": lambda: es.cross_validate(
-        lambda X, y: lambda new: np.nan, y=Y, **FOLDS
-    ),
-    "fold 0 has no valid score: score is missing or infinite": lambda: es.cross_validate(
-        es.mean_predictor, y=Y, **FOLDS | {"score": lambda y, p: np.nan}
-    ),
-    "predicted must hold labels of the same kind as y": lambda: es.accuracy(LABELS, SHARES),
-    "experiment must return the same names and shapes every time": lambda: es.simulate(
-        lambda rng, size: np.ones((size, size)), n_replicates=3, chunk_size=2, rng=0
-    ),
-    "values['a'] needs at least 2 replicates, but has shape (1,)": lambda: es.Simulation(
-        {"a": [1]}
-    ),
-    "statistic must return the same shape every time": lambda: es.bootstrap(
-        X, lambda x: np.unique(x), **DRAWS
-    ),
-    "top is constant": lambda: es.variance_ratio([1] * 4, X),
-    "bottom is constant": lambda: es.variance_ratio(X, [1] * 4),
-    "experiment(rng, size) is missing or infinite": lambda: es.simulate(
-        lambda rng, size: np.nan, n_replicates=2, rng=0
-    ),
-    "all values of x and y are tied, so U has no variance": lambda: es.ix.mann_whitney_test(
-        [1], [1]
-    ),
-    f"permutations has 1 row that is not a permutation of 0 to 1{FIRST}": lambda: (
-        es.ix.fixed_points([[1, 1]])
-    ),
-}
+    (es.Simulation, {"values": X}),
+    *((f, {"truth": 1}) for f in (RUN.bias, RUN.mse)),
+    (es.ix.erf, {"x": 1}),
+    (es.ix.normal_tail, {"z": 1}),
+    *((f, BOTH) for f in (es.ix.ks_test, es.ix.mann_whitney_test)),
+    (es.ix.ks_pvalue, {"d": 0.5, "n1": 2, "n2": 3}),
+    (es.ix.ks_false_alarm_rate, {"n1": 2, "n2": 3, "level": 0.1}),
+    (es.ix.deal_folds, {"labels": LABELS, "k": 2}),
+    (es.ix.hurst_exponent, {"series": X}),
+    (es.ix.fixed_points, {"permutations": [1, 0]}),
+    (es.ix.fixed_point_law, {"items": 2, "shuffles": 2}),
+]
 
 
-@pytest.mark.parametrize("message", REFUSALS)
-def test_a_refusal_says_what_is_wrong_and_why(message):
-    with pytest.raises(ValueError, match=f"^{re.escape(message)}$"):
-        REFUSALS[message]()
+@pytest.mark.parametrize(
+    ("function", "arguments"),
+    VALID_CALLS,
+    ids=[getattr(function, "func", function).__qualname__ for function, _ in VALID_CALLS],
+)
+def test_every_argument_is_checked_and_blamed_by_name(function, arguments):
+    function(**arguments)
+    for name in arguments:
+        for bad in (np.nan, [np.nan, 1.0], "?"):
+            with pytest.raises(ValueError, match=f"^(X and )?{name} "):
+                function(**arguments | {name: bad})
+
+
+@pytest.mark.parametrize(
+    ("call", "name", "least", "most"),
+    [
+        (lambda v: es.variance(X, ddof=v), "ddof", -1, None),
+        (lambda v: es.fit_multivariate_normal(TABLE, ddof=v), "ddof", 0, None),
+        (lambda v: es.null_distribution(v, 1), "n1", 1, 200),
+        (lambda v: es.null_distribution(1, v), "n2", 1, 200),
+        (lambda v: es.proportion_coverage(v, 0.5), "trials", 1, 10**12),
+        (lambda v: es.rao_blackwell(lambda x: x[:, 0], v), "n", 1, 24),
+        (
+            lambda v: es.hurst_exponent(STEPS["steps"], smallest_window=v),
+            "smallest_window",
+            3,
+            None,
+        ),
+        (lambda v: es.normal_quadrature(1, nodes=v), "nodes", 2, None),
+        (
+            lambda v: es.bootstrap(np.sqrt(range(9)), np.mean, rng=0, n_resamples=v),
+            "n_resamples",
+            2,
+            None,
+        ),
+        (
+            lambda v: es.auc_interval(LABELS * 9, X * 9, rng=0, n_resamples=v),
+            "n_resamples",
+            2,
+            None,
+        ),
+        (
+            lambda v: scaling(n_resamples=v),
+            "n_resamples",
+            2,
+            None,
+        ),
+        (
+            lambda v: es.simulate(np.random.Generator.random, n_replicates=v, rng=0),
+            "n_replicates",
+            2,
+            None,
+        ),
+        (lambda v: es.kfold(v, 2, rng=0), "n", 2, None),
+        (lambda v: es.kfold(4, v, rng=0), "k", 2, None),
+        (lambda v: es.majority_rule_spread(v, 3), "n", 3, 100_000),
+        (lambda v: es.majority_rule_spread(4, v), "k", 2, None),
+        (lambda v: es.nearest_neighbour_on_noise(v, 2, n_replicates=2, rng=0), "n", 2, 1000),
+        (lambda v: es.nearest_neighbour_on_noise(4, v, n_replicates=2, rng=0), "k", 2, None),
+        (es.ix.fixed_point_law, "items", 1, 10_000),
+        (lambda v: es.ix.fixed_point_law(2, shuffles=v), "shuffles", 1, 10_000),
+    ],
+)
+def test_counts_are_refused_just_past_their_limits(call, name, least, most):
+    call(least)
+    with pytest.raises(ValueError, match=f"^{name} must be at least {least}, not {least - 1}$"):
+        call(least - 1)
+    if most:
+        with pytest.raises(
+            ValueError, match=f"^{name} must be at most {most:,}, not {most + 1:,}$"
+        ):
+            call(most + 1)
+
+
+POSITIVE = {"parameters", "tokens", "loss", "compute", "noise_sd", "standard_error", "strength"}
+POSITIVE |= {"step_size", "tolerance", "probabilities", "p", "A", "B", "alpha", "beta", "df"}
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments"), [call for call in VALID_CALLS if POSITIVE & call[1].keys()]
+)
+def test_a_negative_amount_is_blamed_by_name(function, arguments):
+    for name in POSITIVE & arguments.keys():
+        with pytest.raises(ValueError, match=f"^{name} "):
+            function(**arguments | {name: -np.asarray(arguments[name])})
+
+
+@pytest.mark.parametrize(("function", "arguments"), VALID_CALLS)
+def test_nothing_is_printed_by_default(function, arguments, capsys):
+    function(**arguments)
+    assert capsys.readouterr() == ("", "")

@@ -1,22 +1,19 @@
 """A small table with columns by name, so that the data sets need NumPy alone."""
 
 import csv
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
 from importlib.resources.abc import Traversable
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
-from estimand._inputs import same_length
-from estimand._options import one_of
-from estimand.results import table
+from estimand import _inputs as check
+from estimand._types import Column
+from estimand.results import Result, table
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Table:
+class Table(Result):
     """Columns of equal length. A name gives a column; a mask, a slice or positions give rows.
 
     A missing number is NaN and missing text is `None`. For pandas or Polars, pass `.columns` to
@@ -30,28 +27,26 @@ class Table:
         (124, 123)
     """
 
-    columns: Mapping[str, NDArray[Any]]
+    columns: Mapping[str, Column]
 
     def __post_init__(self) -> None:
-        same_length(**self.columns)
+        check.same_rows(**self.columns)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
     @overload
-    def __getitem__(self, key: str) -> NDArray[Any]: ...
+    def __getitem__(self, key: str) -> Column: ...
     @overload
-    def __getitem__(self, key: slice | list[int] | NDArray[Any]) -> "Table": ...
+    def __getitem__(self, key: slice | list[int] | Column) -> "Table": ...
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
-            one_of(key, "column", self.columns)
+            check.one_of(key, "column", self.columns)
             return self.columns[key]
-        try:
+        rows = np.array(0)
+        with suppress(IndexError):
             rows = np.arange(len(self))[key]
-        except IndexError:
-            rows = np.array(0)
-        if rows.ndim != 1:
-            raise ValueError(f"key must be a column's name, or pick among the {len(self)} rows")
+        check.require(rows.ndim == 1, f"key must name a column, or pick among {len(self)} rows")
         return Table({name: column[rows] for name, column in self.columns.items()})
 
     def drop_missing(self, *names: str) -> "Table":
@@ -71,13 +66,11 @@ class Table:
         return f"{len(self)} rows; each column begins:\n{table(rows)}"
 
 
-def _parse(cells: tuple[str, ...]) -> NDArray[Any]:
+def _parse(cells: tuple[str, ...]) -> Column:
     """Return whole numbers if all are, or else floats, or else text."""
     for kind in (int, float):
-        try:
-            return np.array([math.nan if cell in ("", "NA") else kind(cell) for cell in cells])
-        except ValueError:
-            continue
+        with suppress(ValueError):
+            return np.array([np.nan if cell in ("", "NA") else kind(cell) for cell in cells])
     return np.array([None if cell in ("", "NA") else cell for cell in cells], dtype=object)
 
 

@@ -4,73 +4,67 @@ A gamma or beta law with a shape of 10¹⁴ is an ordinary bell curve, yet its t
 is a sum of terms near 10¹⁵. Regrouped into the functions here, no term is large.
 """
 
-import math
-
 import numpy as np
 import scipy
 
-from estimand.results import FloatOrArray
-
-# From here on, the terms kept of Stirling's series are exact to rounding.
-LARGE = 40.0
-# Ratios this close to 1 need a series for their deviance.
-CLOSE = 0.015
+from estimand._types import Data, Floats
 
 
-def deviance(x: FloatOrArray, mean: FloatOrArray, gap: FloatOrArray) -> FloatOrArray:
-    """Return r − 1 − log r for r = x/mean, given gap = x − mean to full precision."""
-    if isinstance(gap, float) and abs(gap) < CLOSE * mean:
-        return _deviance_near_one(gap / mean)
-    values = np.asarray(x / mean)
-    logs = np.log(values)
-    if values.min(initial=1) < 1e-300:  # the ratio may have underflowed
-        logs = np.where(values < 1e-300, np.log(x) - np.log(mean), logs)
-    values -= 1
-    values -= logs
-    close = values < CLOSE**2 / 2
-    if close.any():
-        values[close] = _deviance_near_one(np.asarray(gap / mean)[close])
-    return values[()]
+def deviance(x: Floats, mean: Floats, gap: Floats) -> Floats:
+    """Return r − 1 − log r for r = x / mean, given gap = x − mean to full precision."""
+    e = np.asarray(gap / mean)
+    found, close = np.asarray(e - np.log(x / mean)), abs(e) < 0.01
+    found[close] = np.polyval([1 / 8, -1 / 7, 1 / 6, -1 / 5, 1 / 4, -1 / 3, 1 / 2, 0, 0], e[close])
+    return found
 
 
-def _deviance_near_one(e: FloatOrArray) -> FloatOrArray:
-    u = e / (2 + e)  # log(1 + e) = 2(u + u³/3 + u⁵/5 + …)
-    v = u * u
-    return u * (e - v * (2 / 3 + v * (2 / 5 + v * 2 / 7)))
+def log_mean_minus_mean_log(x: Floats, exact: Floats | None = None) -> Floats:
+    """Return log x̄ − mean(log x). `exact` may give x less a constant, before any rounding."""
+    exact, x_bar = x if exact is None else exact, x.mean(axis=-1, keepdims=True)
+    gaps = exact - exact.mean(axis=-1, keepdims=True)
+    return np.asarray(deviance(x, x_bar, gaps).mean(-1) - (gaps.mean(-1) / x_bar[..., 0]) ** 2 / 2)
 
 
-def log_ratio(x: FloatOrArray, mean: FloatOrArray, gap: FloatOrArray) -> FloatOrArray:
-    """Return log(x/mean), given gap = x − mean to full precision."""
-    return np.where(abs(gap) < mean / 2, np.log1p(gap / mean), np.log(x) - np.log(mean))[()]
+def mean_log_gamma(x: Floats, shape: Floats, mu: Floats, exact: Floats | None = None) -> Floats:
+    """Return the average log-density of a gamma law with mean μ. A beta law's is made of two."""
+    x_bar, spread = x.mean(axis=-1), log_mean_minus_mean_log(x, exact)
+    misfit = spread + deviance(x_bar, mu, x_bar - mu)
+    return np.asarray(log_gamma_rest(shape) - shape * misfit - (np.log(x_bar) - spread))
 
 
-def log_gamma_gap(a: FloatOrArray) -> FloatOrArray:
-    """Return K(a) = a log a − a − log Γ(a)."""
-    w, log_a = 1 / a, np.log(a)
-    v = w * w
-    series = (log_a - math.log(math.tau)) / 2 - w * (
-        1 / 12 - v * (1 / 360 - v * (1 / 1260 - v / 1680))
-    )
-    return _by_size(a, a * log_a - a - scipy.special.gammaln(a), series)
+def shape_score(x: Floats, shape: Floats, rate: Floats, gap: Floats) -> Floats:
+    """Return log(rate × x) − ψ(shape), given gap = x − shape/rate to full precision."""
+    mu = shape / rate
+    logs = np.where(abs(gap) < mu / 2, np.log1p((gap / mu).clip(-0.5)), np.log(x / mu))
+    return logs + log_minus_digamma(shape)
 
 
-def digamma_gap(a: FloatOrArray) -> FloatOrArray:
-    """Return G(a) = a (log a − ψ(a)), which falls from 1 to ½."""
-    w = 1 / a
-    v = w * w
-    series = 1 / 2 + w * (1 / 12 - v * (1 / 120 - v * (1 / 252 - v / 240)))
-    return _by_size(a, a * (np.log(a) - scipy.special.digamma(a)), series)
+@np.errstate(divide="ignore", invalid="ignore")
+def log_poisson(k: Floats, rate: Floats) -> Floats:
+    """Return k log rate − rate − log k!"""
+    return np.where(k > 0, log_gamma_rest(k) - np.log(k) - k * deviance(rate, k, rate - k), -rate)
 
 
-def trigamma_gap(a: FloatOrArray) -> FloatOrArray:
-    """Return H(a) = a² ψ′(a) − a, which falls from 1 to ½."""
-    w = 1 / a
-    v = w * w
-    series = 1 / 2 + w * (1 / 6 - v * (1 / 30 - v * (1 / 42 - v / 30)))
-    return _by_size(a, 1 - a + a * a * scipy.special.zeta(2.0, a + 1), series)
+def _stirling(a: Floats, direct: Data, series: list[float]) -> Floats:
+    """From 40 on, these terms of Stirling's series in 1/a are exact to rounding."""
+    return np.where(a < 40, direct, np.polyval(series, 1 / np.maximum(a, 40)))
 
 
-def _by_size(a: FloatOrArray, direct: FloatOrArray, series: FloatOrArray) -> FloatOrArray:
-    if isinstance(a, float):
-        return direct if a < LARGE else series
-    return np.where(a < LARGE, direct, series)
+def log_gamma_rest(a: Floats) -> Floats:
+    """Return a log a − a − log Γ(a)."""
+    leading = np.log(a / (2 * np.pi)) / 2
+    direct = a * np.log(a) - a - scipy.special.gammaln(a) - leading
+    return leading + _stirling(a, direct, [-1 / 1260, 0, 1 / 360, 0, -1 / 12, 0])
+
+
+def log_minus_digamma(a: Floats) -> Floats:
+    """Return log a − ψ(a), which lies between 1/2a and 1/a."""
+    direct = np.log(a) - scipy.special.digamma(a)
+    return _stirling(a, direct, [1 / 252, 0, -1 / 120, 0, 1 / 12, 1 / 2, 0])
+
+
+def trigamma_rest(a: Floats) -> Floats:
+    """Return a² ψ′(a) − a, which lies between ½ and 1."""
+    small = np.minimum(a, 40)
+    direct = 1 - small + small**2 * scipy.special.zeta(2, small + 1)
+    return _stirling(a, direct, [-1 / 30, 0, 1 / 42, 0, -1 / 30, 0, 1 / 6, 1 / 2])

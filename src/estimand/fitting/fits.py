@@ -1,27 +1,24 @@
 """Maximum likelihood and the method of moments, for six familiar distributions."""
 
-import math
-from collections.abc import Callable
-from typing import Literal, TypeAlias
+from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+import scipy
 
-from estimand._inputs import Floats, as_sample
-from estimand._options import one_of
-from estimand._scale import in_range, quietly
-from estimand.fitting._beta import Beta
-from estimand.fitting._continuous import Exponential, Normal
-from estimand.fitting._discrete import Bernoulli, Poisson
-from estimand.fitting._gamma import Gamma
-from estimand.fitting._model import Model, Vector, log_wald, refuse_samples, stacked
-from estimand.fitting.result import Fit
-from estimand.results import FloatOrArray, Interval, plain
+from estimand import _inputs as check
+from estimand._numerics import in_units, length, plain, square_root, standardised, within_floats
+from estimand._types import Axis, Data, Floats, Function, Model
+from estimand.fitting._special import log_mean_minus_mean_log, log_minus_digamma, trigamma_rest
+from estimand.fitting.large_sample import sandwich
+from estimand.fitting.likelihood import bound_root, draws, log_likelihood, matrices, scores
+from estimand.fitting.result import Fit, model_rule, robust_rule
 
-Errors: TypeAlias = Literal["information", "sandwich"]
+Errors = Literal["information", "sandwich"]
+TOO_UNIFORM = "too uniform for sandwich errors, which would be 0"
 
 
-def fit_bernoulli(x: ArrayLike, *, axis: int | None = None, errors: Errors = "information") -> Fit:
+def fit_bernoulli(x: Data, *, axis: Axis = None, errors: Errors = "information") -> Fit:
     """Estimate the chance `p` of a 1, from 0s and 1s.
 
         p̂ = x̄,  SE = √(p̂(1 − p̂)/n)
@@ -42,10 +39,13 @@ def fit_bernoulli(x: ArrayLike, *, axis: int | None = None, errors: Errors = "in
         >>> round(es.fit_bernoulli([0] * 20).interval("p").high, 4)
         0.1611
     """
-    return _maximum_likelihood(Bernoulli, x, axis, errors)
+    x = draws(x, "bernoulli", axis)
+    p = x.mean(axis=-1)
+    se = np.sqrt(p * (1 - p) / x.shape[-1])
+    return _fit("bernoulli", x, {"p": p}, matrices([[se]]), errors)
 
 
-def fit_poisson(x: ArrayLike, *, axis: int | None = None, errors: Errors = "information") -> Fit:
+def fit_poisson(x: Data, *, axis: Axis = None, errors: Errors = "information") -> Fit:
     """Estimate the Poisson `rate`, from counts. The options are those of `fit_bernoulli`.
 
         λ̂ = x̄,  SE = √(λ̂/n)
@@ -60,12 +60,14 @@ def fit_poisson(x: ArrayLike, *, axis: int | None = None, errors: Errors = "info
         >>> es.fit_poisson([1, 3, 5, 7]).standard_errors
         {'rate': 1.0}
     """
-    return _maximum_likelihood(Poisson, x, axis, errors)
+    x = draws(x, "poisson", axis)
+    rate = x.mean(axis=-1)
+    se = np.sqrt(rate / x.shape[-1])
+    return _fit("poisson", x, {"rate": rate}, matrices([[se]]), errors)
 
 
-def fit_exponential(
-    x: ArrayLike, *, axis: int | None = None, errors: Errors = "information"
-) -> Fit:
+@within_floats("the rate of x")
+def fit_exponential(x: Data, *, axis: Axis = None, errors: Errors = "information") -> Fit:
     """Estimate the exponential `rate`. The options are those of `fit_bernoulli`.
 
         λ̂ = 1/x̄,  SE = λ̂/√n
@@ -80,10 +82,14 @@ def fit_exponential(
         >>> es.fit_exponential([1, 3, 5, 7]).params
         {'rate': 0.25}
     """
-    return _maximum_likelihood(Exponential, x, axis, errors)
+    x = draws(x, "exponential", axis)
+    check.refuse(~x.any(axis=-1), "x", "all zero, so the rate has no finite estimate", "sample")
+    rate = 1 / x.mean(axis=-1)
+    se = rate / np.sqrt(x.shape[-1])
+    return _fit("exponential", x, {"rate": rate}, matrices([[se]]), errors)
 
 
-def fit_normal(x: ArrayLike, *, axis: int | None = None, errors: Errors = "information") -> Fit:
+def fit_normal(x: Data, *, axis: Axis = None, errors: Errors = "information") -> Fit:
     """Estimate the normal `mean` and `variance`. The options are those of `fit_bernoulli`.
 
         μ̂ = x̄,  σ̂² = Σ(xᵢ − x̄)²/n,  SEs σ̂/√n and σ̂² √(2/n)
@@ -98,15 +104,21 @@ def fit_normal(x: ArrayLike, *, axis: int | None = None, errors: Errors = "infor
         >>> es.fit_normal([1, 2, 3, 4, 5]).params
         {'mean': 3.0, 'variance': 2.0}
     """
-    return _maximum_likelihood(Normal, x, axis, errors)
+    [z], origin, unit = standardised(draws(x, "normal", axis, varied=True))
+    n, z_bar = z.shape[-1], z.mean(axis=-1)
+    mu, variance = unit * z_bar, in_units(((z - z_bar[..., None]) ** 2).sum(axis=-1) / n, unit, 2)
+    ses = matrices([[np.sqrt(variance / n), 0], [0, variance * np.sqrt(2 / n)]])
+    fit = _fit("normal", z * unit[..., None], {"mean": mu, "variance": variance}, ses, errors)
+    return replace(fit, params={"mean": plain(origin + mu), "variance": variance})
 
 
-def fit_gamma(x: ArrayLike, *, axis: int | None = None, errors: Errors = "information") -> Fit:
+@within_floats("the rate of x")
+def fit_gamma(x: Data, *, axis: Axis = None, errors: Errors = "information") -> Fit:
     """Estimate the gamma `shape` and `rate`. The options are those of `fit_bernoulli`.
 
         log(shape) − ψ(shape) = log x̄ − mean(log x),  rate = shape/x̄
 
-    `.interval` is Wald's on the log scale, so it stays positive.
+    `.interval` is shaped like a variance's, from chi-square, and holds its level in small samples.
 
     Raises:
         ValueError: If a value is not positive, or the sample is constant.
@@ -117,15 +129,21 @@ def fit_gamma(x: ArrayLike, *, axis: int | None = None, errors: Errors = "inform
         >>> f"{shape:.4e}"  # close to x̄²/variance = 10¹⁴ × 9/14
         '6.4286e+13'
     """
-    return _maximum_likelihood(Gamma, x, axis, errors)
+    x = draws(x, "gamma", axis, varied=True)
+    right_side = log_mean_minus_mean_log(x)
+    shape = _solve(lambda shape: log_minus_digamma(shape) - right_side, guess=0.5 / right_side)
+    rate = shape / x.mean(axis=-1)
+    root = bound_root("gamma", shape, rate, x.shape[-1])
+    return _fit("gamma", x, {"shape": shape, "rate": rate}, root, errors)
 
 
-def fit_beta(x: ArrayLike, *, axis: int | None = None, errors: Errors = "information") -> Fit:
+def fit_beta(x: Data, *, axis: Axis = None, errors: Errors = "information") -> Fit:
     """Estimate the beta law's `alpha` and `beta`. The options are those of `fit_bernoulli`.
 
         ψ(α) − ψ(α + β) = mean(log x),  ψ(β) − ψ(α + β) = mean(log(1 − x))
 
-    `.interval` is Wald's on the log scale, so it stays positive.
+    These say that the mean score is zero. From the moments estimate, Newton's method steps by
+    I⁻¹ × mean score until it is. `.interval` is as for `fit_gamma`.
 
     Raises:
         ValueError: If a value is not strictly between 0 and 1, or the sample is constant.
@@ -136,10 +154,19 @@ def fit_beta(x: ArrayLike, *, axis: int | None = None, errors: Errors = "informa
         >>> round(es.fit_beta([x, 1 - x]).params["alpha"], 6)
         1.0
     """
-    return _maximum_likelihood(Beta, x, axis, errors)
+    x = draws(x, "beta", axis, varied=True)
+    alpha, beta = map(np.asarray, fit_beta_moments(x, axis=-1).params.values())
+    for _ in range(500):
+        slope = scores(x, "beta", [alpha, beta]).sum(axis=-2)
+        root = bound_root("beta", alpha, beta, x.shape[-1])
+        step = np.moveaxis(root @ (root.mT @ slope[..., None]), -2, 0)[..., 0] / [alpha, beta]
+        if abs(step).max() < 1e-11:
+            return _fit("beta", x, {"alpha": alpha, "beta": beta}, root, errors)
+        alpha, beta = [alpha, beta] * np.exp(step / abs(step).max(axis=0).clip(min=1))  # stay > 0
+    raise ValueError("x is too extreme for the search to settle on alpha and beta")
 
 
-def fit_gamma_moments(x: ArrayLike, *, axis: int | None = None) -> Fit:
+def fit_gamma_moments(x: Data, *, axis: Axis = None) -> Fit:
     """Estimate the gamma `shape` and `rate` by matching the mean m and divisor-n variance v.
 
         shape = m²/v,  rate = m/v,  n Var(shape) → 2 shape (shape + 1)
@@ -152,10 +179,18 @@ def fit_gamma_moments(x: ArrayLike, *, axis: int | None = None) -> Fit:
         >>> es.fit_gamma_moments([1, 3]).params
         {'shape': 4.0, 'rate': 2.0}
     """
-    return _moments(Gamma, x, axis)
+    [z], _, unit = standardised(x := draws(x, "gamma", axis, varied=True))
+    n, m, v = x.shape[-1], x.mean(axis=-1) / unit, z.var(axis=-1)
+    shape, rate = m**2 / v, m / v / unit
+    se = np.sqrt(2 * shape * (shape + 1) / n)
+    root = [[se, 0], [rate * (se / shape), rate / np.sqrt(n * shape)]]
+    return _fit(
+        "gamma", x, {"shape": shape, "rate": rate}, matrices(root), "information", "moments"
+    )
 
 
-def fit_beta_moments(x: ArrayLike, *, axis: int | None = None) -> Fit:
+@within_floats("alpha + beta for x")
+def fit_beta_moments(x: Data, *, axis: Axis = None) -> Fit:
     """Estimate `alpha` and `beta` by matching the mean m and divisor-n variance v.
 
         α = mc,  β = (1 − m)c,  where c = m(1 − m)/v − 1
@@ -168,40 +203,37 @@ def fit_beta_moments(x: ArrayLike, *, axis: int | None = None) -> Fit:
         >>> es.fit_beta_moments([0.25, 0.75]).params
         {'alpha': 1.5, 'beta': 1.5}
     """
-    return _moments(Beta, x, axis)
+    [z], _, unit = standardised(x := draws(x, "beta", axis, varied=True))
+    n, m, rest = x.shape[-1], x.mean(axis=-1), (1 - x).mean(axis=-1)
+    c = (x * (1 - x)).mean(axis=-1) / unit / z.var(axis=-1) / unit  # the top is m(1 − m) − v
+    alpha, beta = m * c, rest * c
+    # The errors are the delta method's, from the skewness and kurtosis of the fitted law.
+    odds = 1 / np.sqrt(m * rest * (c + 1) * n)
+    skew = (rest - m) * odds * ((c + 1) / (c + 2))
+    size = (1 + 1 / c) * np.sqrt(2 * (1 / n + skew**2) * (c / (c + 3)))
+    root = [[alpha * (rest * odds - skew), alpha * size], [-beta * (m * odds + skew), beta * size]]
+    return _fit("beta", x, {"alpha": alpha, "beta": beta}, matrices(root), "information", "moments")
 
 
-@quietly
-def _maximum_likelihood(family: type[Model], x: ArrayLike, axis: int | None, errors: str) -> Fit:
-    one_of(errors, "errors", ("information", "sandwich"))
-    model = family(as_sample(x, "x", axis=axis))
-    theta, loglik = model.maximise()
-    root = stacked(model.root(theta), loglik.shape)
-    if errors == "information" or family is Bernoulli:
-        return _fit(model, theta, loglik, root, "maximum likelihood", model.interval)
-    # With standardised scores z, the sandwich I⁻¹ Var(score) I⁻¹ is R Var(z) Rᵀ.
-    z = np.stack(model.standard_scores(theta), axis=-1)
-    robust = root @ np.matrix_transpose(np.linalg.qr(z, mode="r")) / math.sqrt(model.n)
-    varied = np.hypot.reduce(robust, axis=-1, initial=0) > 1e-15 * abs(root).max(axis=-1)
-    refuse_samples(~varied.all(axis=-1), "too uniform for sandwich errors, which would be 0")
-    return _fit(model, theta, loglik, robust, "sandwich errors", log_wald)
+def _solve(equation: Function, guess: Floats) -> Floats:
+    """Solve the gamma's equation by Newton's method, as a multiple r of the guess."""
+    f, slope = lambda r: equation(guess * r), lambda r: -trigamma_rest(guess * r) / guess / r**2
+    return np.asarray(guess * scipy.optimize.newton(f, np.ones_like(guess), slope, tol=1e-7))
 
 
-@quietly
-def _moments(family: type[Gamma | Beta], x: ArrayLike, axis: int | None) -> Fit:
-    model = family(as_sample(x, "x", axis=axis))
-    theta, loglik, rows = model.match_moments()
-    return _fit(model, theta, loglik, stacked(rows, loglik.shape), "moments", log_wald)
-
-
-def _fit(
-    model: Model,
-    theta: Vector,
-    loglik: FloatOrArray,
-    root: Floats,
-    method: str,
-    rule: Callable[[Fit, str, float], Interval],
-) -> Fit:
-    params = dict(zip(model.parameters, map(plain, theta), strict=True))
-    root = in_range(root / math.sqrt(model.n), "the standard error for x")
-    return Fit(params, root, plain(loglik), model.n, f"{model.name}, {method}", interval_rule=rule)
+def _fit(model: Model, x: Floats, theta: Any, R: Floats, errors: str, by: str = "") -> Fit:
+    """Add the log-likelihood and the intervals, given R with RRᵀ = the usual covariance."""
+    check.one_of(errors, "errors", ("information", "sandwich"))
+    n, rule, by = x.shape[-1], model_rule, by or "maximum likelihood"
+    if errors == "sandwich" and model != "bernoulli":
+        check.refuse((x == x[..., :1]).all(axis=-1), "x", TOO_UNIFORM, "sample")
+        # With the parameters measured in their usual errors, the curvature is 1/n each way.
+        s = scores(x, model, list(theta.values())) @ R
+        V = sandwich(s - s.mean(axis=-2, keepdims=True), np.eye(len(theta)) / n)
+        usual, R = R, R @ square_root(np.asarray(V), "the sandwich")
+        by, rule = "sandwich errors", robust_rule
+        check.refuse((length(R) < 1e-12 * length(usual)).any(axis=-1), "x", TOO_UNIFORM, "sample")
+    df = n - 1 if len(theta) > 1 or rule is robust_rule else None  # if a spread was estimated
+    params = {name: plain(value) for name, value in theta.items()}
+    loglik = log_likelihood(x, model, axis=-1, **params)
+    return Fit(params, R, loglik, n, f"{model}, {by}", df, interval_rule=rule)

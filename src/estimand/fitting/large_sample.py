@@ -1,24 +1,20 @@
 """Standard errors for a function of an estimate, and for an estimate from a wrong model."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+import scipy
 
-from estimand._inputs import Floats, as_floats, as_matrix, as_non_negative, broadcast, refuse
-from estimand._scale import balance, in_range, quietly
+from estimand import _inputs as check
+from estimand._numerics import balanced, in_units, length, plain, sd, unit_of
+from estimand._types import Data, Floats, Function, Numbers
 from estimand.fitting.result import Fit
-from estimand.inference.intervals import wald_interval
-from estimand.results import FloatOrArray, Interval, plain
-
-EPSILON = float(np.finfo(float).eps)
-MOST_STEPS = 24
+from estimand.inference.means import wald_interval
+from estimand.results import Interval
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class DeltaInterval(Interval):
     """An `Interval` from the delta method, with the standard error behind it.
 
@@ -28,20 +24,23 @@ class DeltaInterval(Interval):
         0.6
     """
 
-    standard_error: FloatOrArray
+    standard_error: Numbers
 
 
-@quietly
+@np.errstate(all="ignore")
 def delta_method(
-    estimate: Fit | ArrayLike,
-    function: Callable[..., Any],
+    estimate: Fit | Data,
+    function: Function,
     *,
-    standard_error: ArrayLike | None = None,
+    standard_error: Data | None = None,
     confidence_level: float = 0.95,
 ) -> DeltaInterval:
     """Carry the uncertainty of one or several estimates through a smooth function.
 
         Var g(θ̂) ≈ g′(θ̂)² Var θ̂,  or for several,  ∇gᵀ Cov(θ̂) ∇g
+
+    A bootstrapped fit needs no such approximation, and may lie on a ridge too curved for one. For
+    it, g is applied to every resample, and the error and the interval are read from the results.
 
     Args:
         estimate: A `Fit`, or one estimate with its `standard_error`. An array, or a fit of many
@@ -50,45 +49,37 @@ def delta_method(
             A fit's parameters are passed by name if g uses their names, and otherwise in order.
 
     Raises:
-        ValueError: If g is not finite at the estimate, or the standard error would be 0 because
-            g is flat there or the estimate has none. The approximation then says nothing.
+        ValueError: If g is not finite at the estimate, has a kink or a jump there, or the standard
+            error would be 0 because g is flat. The approximation then says nothing.
 
     Examples:
         >>> import estimand as es
         >>> es.delta_method(3, lambda side: side**2, standard_error=0.1)  # SE 2 × 3 × 0.1
         9, 95% interval [7.824, 10.18] (delta)
     """
-    if not callable(function):
-        raise ValueError(f"function must be callable, not {function!r}")
-    if isinstance(estimate, Fit) and standard_error is None:
-        theta, root, df = list(estimate.params.values()), estimate.covariance_root, estimate.df
-        function = _by_name(function, list(estimate.params))
-    elif not isinstance(estimate, Fit) and standard_error is not None:
-        errors = as_non_negative(standard_error, "standard_error")
-        values, errors = broadcast(estimate=as_floats(estimate, "estimate"), standard_error=errors)
-        theta, root, df = [values], errors[..., None, None], None
-    else:
-        raise ValueError("estimate must be a Fit, or come with standard_error, but not both")
-    theta = [np.asarray(value)[()] for value in theta]
-    value = as_floats(function(*theta), "function(estimate)")
-    if value.shape != theta[0].shape:
-        raise ValueError(f"function must give one value per estimate, not shape {value.shape}")
-    sizes = np.hypot.reduce(root, axis=-1, initial=0)
-    change, doubt = np.zeros(1), np.zeros(())
-    for j in range(len(theta)):
-        slope, slope_error = _slope(function, theta, j, sizes[..., j])
-        change = change + slope[..., None] * root[..., j, :]
-        doubt = doubt + slope_error * sizes[..., j]
-    error = np.hypot.reduce(change, axis=-1, initial=0)
-    cause = "without error, or where function is flat or not smooth, so the delta method fails"
-    refuse(~(error > 10 * doubt), "estimate", cause)
-    wald = wald_interval(value, error, confidence_level=confidence_level, df=df)
-    level = wald.confidence_level
-    return DeltaInterval(wald.estimate, wald.low, wald.high, level, "delta", plain(error))
+    fit, level = _as_fit(estimate, standard_error), check.level(confidence_level)
+    g, theta = (
+        _by_name(function, list(fit.params)),
+        [np.asarray(v)[()] for v in fit.params.values()],
+    )
+    value = check.floats(g(*theta), "function(estimate)")
+    check.require(value.shape == theta[0].shape, "function must give one value per estimate")
+    if resampled := getattr(fit, "distribution", None):
+        values = check.floats(list(map(g, *resampled.params.values())), "function(resample)")
+        low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2])
+        return DeltaInterval(value, low, high, level, "percentile", sd(values))
+
+    R = fit.covariance_root  # Cov = RRᵀ, so ∇gᵀ Cov ∇g is the squared length of ∇gᵀ R
+    slopes = [_slope(g, theta, j, length(R)[..., j]) for j in range(len(theta))]
+    gradient, doubt = np.stack(slopes, axis=-1)
+    se = length((gradient[..., None] * R).sum(axis=-2))
+    failed = ~(se > 20 * np.vecdot(doubt, length(R)))
+    check.refuse(failed, "estimate", "without error, or where function is flat or not smooth")
+    ends = wald_interval(value, se, confidence_level=level, df=fit.df)
+    return DeltaInterval(value, ends.low, ends.high, level, "delta", se)
 
 
-@quietly
-def sandwich(scores: ArrayLike, curvature: ArrayLike) -> FloatOrArray:
+def sandwich(scores: Data, curvature: Data) -> Numbers:
     """Return an estimate's covariance without assuming that the model is right.
 
         A⁻¹ B A⁻ᵀ / n,  where B is the average of score × scoreᵀ
@@ -96,7 +87,8 @@ def sandwich(scores: ArrayLike, curvature: ArrayLike) -> FloatOrArray:
     For the fits of this library there is a shorter way: `fit_normal(x, errors="sandwich")`.
 
     Args:
-        scores: One row per observation, at the estimate. A plain column gives a plain variance.
+        scores: One row per observation, at the estimate. A plain column gives a plain variance,
+            and any leading axes hold separate samples.
         curvature: A, the average over observations of minus the derivative of the score.
 
     Raises:
@@ -107,65 +99,60 @@ def sandwich(scores: ArrayLike, curvature: ArrayLike) -> FloatOrArray:
         >>> es.sandwich([-3, -1, 1, 3], 1)  # a mean: the divisor-n variance, over n
         1.25
     """
-    values = as_floats(scores, "scores")
-    rows, bread = as_matrix(values, "scores"), np.atleast_2d(as_floats(curvature, "curvature"))
-    n, k = rows.shape
-    if bread.shape != (k, k):
-        raise ValueError(f"curvature must have shape {(k, k)} to match scores, not {bread.shape}")
-    balanced, units = balance(bread)
-    try:
-        inverse = np.linalg.inv(balanced)
-    except np.linalg.LinAlgError:
-        inverse = balanced * np.nan
-    if not abs(inverse).max() * abs(balanced).max() < 1e12:
-        raise ValueError("curvature is singular, so the estimate is not determined")
-    influence = inverse / units / (n * units[:, None]) @ rows.T
-    result = influence @ influence.T
-    variances = result.diagonal()
-    # A variance may be 0 only if every case has no influence.
-    kept = variances if variances.all() else variances[influence.any(axis=1)]
-    in_range(kept, "the variance", positive=True)
-    return plain(result[0, 0] if values.ndim == 1 else result)
+    given, A = check.floats(scores, "scores"), np.atleast_2d(check.floats(curvature, "curvature"))
+    s = given if given.ndim > 2 else check.matrix(given, "scores")
+    n, k = s.shape[-2:]
+    check.require(A.shape == (k, k), f"curvature must have shape {(k, k)}, not {A.shape}")
+    A, units = balanced(A)
+    check.require(np.linalg.matrix_rank(A, rtol=1e-12) == k, "curvature is singular")
+    unit = unit_of(s / units, axis=None)
+    s, units = s / units / unit, unit / units
+
+    B, A_inverse = s.mT @ s / n, np.linalg.inv(A)
+    covariance = in_units(in_units(A_inverse @ B @ A_inverse.T / n, units), units[:, None])
+    return plain(np.squeeze(covariance)) if given.ndim == 1 else covariance
 
 
-def _by_name(function: Callable[..., Any], names: list[str]) -> Callable[..., Any]:
-    try:
+def _as_fit(estimate: Fit | Data, standard_error: Data | None) -> Fit:
+    one = isinstance(estimate, Fit) == (standard_error is None)
+    check.require(one, "estimate must be a Fit, or come with standard_error, but not both")
+    if isinstance(estimate, Fit):
+        return estimate
+    value, se = check.broadcast(estimate=estimate, standard_error=standard_error)
+    se = check.positive(se, "standard_error", or_zero=True)
+    return Fit({"": value}, se[..., None, None], loglik=0, n=0, method="")
+
+
+def _by_name(function: Function, names: list[str]) -> Function:
+    """Return g as a function of all the parameters in order."""
+    check.function(function, "function", "np.log")
+    wanted = set()
+    with suppress(ValueError):  # a compiled function may have no signature
         wanted = inspect.signature(function).parameters.keys() & names
-    except ValueError:  # a compiled function may have no signature
-        return function
-    if not wanted:
-        return function
-    return lambda *theta: function(**{name: theta[names.index(name)] for name in wanted})
+
+    def g(*theta: Any) -> Floats:
+        named = {name: theta[names.index(name)] for name in wanted}
+        return check.returned(function(**named) if named else function(*theta), "function")
+
+    return g
 
 
-def _slope(
-    function: Callable[..., Any], theta: list[Any], j: int, error: Floats
-) -> tuple[Floats, Floats]:
-    """Return ∂g/∂θⱼ and a bound on its error, trying ever shorter steps until the two agree."""
+def _slope(g: Function, theta: list[Any], j: int, se: Floats) -> list[Floats]:
+    """Return ∂g/∂θⱼ and its error, which is large at a kink or a jump."""
+    step = unit_of([se], axis=0) / 16  # only what g does within a standard error matters
 
-    def at(value: Floats) -> Floats:
-        try:
-            return np.asarray(function(*theta[:j], value, *theta[j + 1 :]), dtype=float)
-        except (ValueError, ArithmeticError):  # a long step may leave the function's domain
-            return np.full(np.shape(value), np.nan)
+    def at(move: Numbers) -> Any:
+        with suppress(ValueError, ArithmeticError):  # a step may leave the function's domain
+            return g(*theta[:j], theta[j] + move * step, *theta[j + 1 :])
+        return step * np.nan
 
-    step = np.maximum(error / 16, abs(theta[j]) / 1024)
-    step = np.ldexp(1.0, np.frexp(step)[1])
-    best = np.zeros(step.shape)
-    best_error, best_rank = best + np.inf, best + np.inf
-    difference = slope = best + np.nan
-    for _ in range(MOST_STEPS):
-        last_difference, last_slope = difference, slope
-        above, below = theta[j] + step, theta[j] - step
-        high, low = at(above), at(below)
-        difference = (high - low) / (above - below)
-        slope = difference + (difference - last_difference) / 15  # cancels the error in step²
-        slope_error = abs(slope - last_slope) + EPSILON * abs(high) / step
-        rank = np.minimum(slope_error / (abs(slope) + 1e-300), 1e300)
-        better = rank < best_rank
-        best, best_error = np.where(better, slope, best), np.where(better, slope_error, best_error)
-        best_rank = np.fmin(rank, best_rank)
-        if (best_rank < 1e-9).all():
-            break
-        step = step / 4
-    return best, best_error
+    def along(moves: Floats) -> Floats:
+        found = [at(move) for move in np.moveaxis(moves.reshape(*step.shape, -1), -1, 0)]
+        return np.stack(found, axis=-1).reshape(moves.shape)
+
+    for _ in range(4):
+        step = np.where(np.isfinite(at(-8) + at(8)), step, step / 1024)
+    found = scipy.differentiate.derivative(along, 0 * step, maxiter=2, preserve_shape=True)
+    # The slopes on the two sides differ by a gap that, if g is smooth, halves when h does.
+    near, far = ((at(h) + at(-h) - 2 * at(0)) / h for h in (1 / 4, 1 / 2))
+    return [found.df / step, (found.error + abs(2 * near - far)) / step]

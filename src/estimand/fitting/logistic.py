@@ -1,29 +1,21 @@
 """Logistic regression, whose average negative log-likelihood is the cross-entropy loss."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import scipy
-from numpy.typing import ArrayLike, NDArray
 
-from estimand._inputs import (
-    Floats,
-    as_binary,
-    as_labels,
-    as_matrix,
-    as_probabilities,
-    as_sample,
-    same_length,
-)
-from estimand._scale import in_range, quietly
-from estimand.fitting._logistic_solver import Solution, solve
+from estimand import _inputs as check
+from estimand._numerics import balanced, length
+from estimand._types import Column, Data, Floats
+from estimand.fitting.multivariate import independent_columns
 from estimand.fitting.result import Fit
-from estimand.results import Interval, same_fields
+from estimand.results import Interval, Result
+
+SEPARATED = "X separates the classes of y, wholly or but for ties, so there is no finite estimate"
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class LogisticFit:
+class LogisticFit(Result):
     """A fitted logistic regression.
 
     Attributes:
@@ -38,10 +30,10 @@ class LogisticFit:
     """
 
     named: Fit
-    classes: NDArray[Any]
-    _solution: Solution
-
-    __eq__ = same_fields
+    classes: Column
+    _columns: list[Any]
+    _centre: Floats
+    _level: float  # the log-odds at the centre, which keeps digits that the intercept has lost
 
     @property
     def coef(self) -> Floats:
@@ -56,34 +48,34 @@ class LogisticFit:
     @property
     def loglik(self) -> float:
         """The log-likelihood at the estimate."""
-        return self._solution.loglik
+        return float(self.named.loglik)
 
     def interval(self, name: str, *, confidence_level: float = 0.95) -> Interval:
         """Return the Wald interval for `intercept`, `x1`, `x2` and so on."""
         return self.named.interval(name, confidence_level=confidence_level)
 
-    @quietly
-    def predict(self, X: ArrayLike) -> Floats:
-        """Return the probability of the second class for each row."""
-        rows, (anchor, level, slopes, _, _) = as_matrix(X, "X"), self._solution
-        if rows.shape[1] != len(slopes):
-            raise ValueError(f"X must have {len(slopes)} column(s), but has {rows.shape[1]}")
-        result: Floats = in_range(scipy.special.expit(level + (rows - anchor) @ slopes), "X")
-        return result
+    def predict(self, X: Data) -> Floats:
+        """Return the probability of the second class for each row. Named columns go by name."""
+        X = check.matrix(check.in_order(X, "X", self._columns), "X", width=len(self._centre))
+        return np.asarray(scipy.special.expit(self._level + (X - self._centre) @ self.coef[1:]))
 
     def __repr__(self) -> str:
-        return repr(self.named)
+        return f"{self.named!r}\nlog-odds that y is {self.classes[1]}, not {self.classes[0]}"
 
 
-@quietly
-def fit_logistic(X: ArrayLike, y: ArrayLike) -> LogisticFit:
+def fit_logistic(X: Data, y: Data) -> LogisticFit:
     """Fit a logistic regression by maximum likelihood, with an intercept and no penalty.
 
-        P(y = 1 | x) = 1 / (1 + exp(−b − w·x)),  covariance = (Σ p(1 − p) x xᵀ)⁻¹
+        p = P(y = 1 | x) = 1 / (1 + exp(−w·x)),  where x begins with a 1
+        score = Σ (y − p) x,  information = Σ p(1 − p) x xᵀ
+
+    Newton's method steps by information⁻¹ × score until the score is zero. The covariance of the
+    estimates is then information⁻¹.
 
     Args:
         X: One row per case and one column per input, without a column of ones.
-        y: Two classes. The later in sorted order (1, True or a string) plays the part of 1.
+        y: Two classes. The later one plays the part of 1: True, the later string, or the later
+            level of an ordered category. The printout says which.
 
     Raises:
         ValueError: If a plane separates the classes, even with some cases lying on it, or the
@@ -95,20 +87,31 @@ def fit_logistic(X: ArrayLike, y: ArrayLike) -> LogisticFit:
         >>> fit.coef.round(4), fit.predict([0, 1]).round(4)  # −log 2 and log 4
         (array([-0.6931,  1.3863]), array([0.3333, 0.6667]))
     """
-    rows, (classes, positive) = as_matrix(X, "X"), as_binary(y, "y")
-    same_length(X=rows, y=positive)
-    solution = solve(np.ascontiguousarray(rows.T), 2.0 * positive - 1)
-    anchor, level, slopes, root, loglik = solution
-    coef = in_range(np.append(level - anchor @ slopes, slopes), "the slope for X")
-    root = in_range(np.vstack([root[0] - anchor @ root[1:], root[1:]]), "the slope for X")
-    names = ["intercept", *(f"x{j + 1}" for j in range(len(slopes)))]
-    params = dict(zip(names, coef.tolist(), strict=True))
-    named = Fit(params, root, loglik, len(rows), "logistic regression")
-    return LogisticFit(named, classes, solution)
+    rows, (classes, is_one) = check.matrix(X, "X"), check.binary(y, "y")
+    check.same_rows(X=X, y=y)
+    x, centre, to_units = _design(rows)  # standardised inputs, with a case in each column
+    w = np.zeros(len(x))
+    for _ in range(100):
+        odds = np.exp((w @ x).clip(-700, 700))
+        p, q = odds / (1 + odds), 1 / (1 + odds)  # q is 1 − p, with its digits kept
+        score = x @ np.where(is_one, q, -p)  # y − p
+        information = (x * (p * q)) @ x.T
+        root = _inverse_root(information)
+        step = root @ root.T @ score
+        # Under separation the score dwindles too, but the steps never do.
+        settled = np.all(abs(step @ x) < 1e-9 * (1 + abs(w @ x)))
+        w += step * _safe_share(w @ x, step @ x, is_one)
+        if settled:
+            break
+    check.require(settled, SEPARATED)
+
+    params = {f"x{j}" if j else "intercept": v for j, v in enumerate((to_units @ w).tolist())}
+    fit = Fit(params, to_units @ root, -_loss(w @ x, is_one), len(rows), "logistic regression")
+    return LogisticFit(fit, classes, check.names(X), centre, w[0])
 
 
-@quietly
-def log_loss(labels: ArrayLike, probabilities: ArrayLike) -> float:
+@np.errstate(divide="ignore")
+def log_loss(labels: Data, probabilities: Data) -> float:
     """Return the binary cross-entropy in nats. It is infinite if a certain forecast was wrong.
 
         −mean(y log p + (1 − y) log(1 − p))
@@ -125,10 +128,41 @@ def log_loss(labels: ArrayLike, probabilities: ArrayLike) -> float:
         >>> round(es.log_loss([0, 1], [0.5, 0.5]), 4)  # log 2
         0.6931
     """
-    p = as_probabilities(as_sample(probabilities, "probabilities"), "probabilities")
-    classes, codes = as_labels(labels, "labels")
-    same_length(labels=codes, probabilities=p)
-    if len(classes) != 2 and classes.tolist() not in ([0], [1]):
-        raise ValueError(f"labels must be 0s and 1s or two classes, but has {len(classes)}")
-    positive = codes == 1 if len(classes) == 2 else classes[0] == 1
-    return 0 - float(np.where(positive, np.log(p), np.log1p(-p)).mean())
+    p = check.probabilities(check.sample(probabilities, "probabilities"), "probabilities")
+    classes, codes = check.labels(labels, "labels")
+    check.same_rows(labels=labels, probabilities=probabilities)
+    y = codes == 1 if len(classes) == 2 else classes[0] == 1
+    check.require(len(classes) == 2 or [*classes] in ([0], [1]), "labels must be of two classes")
+    return 0 - float(np.where(y, np.log(p), np.log1p(-p)).mean())
+
+
+def _design(rows: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the inputs to fit, their centre, and the matrix that takes w back to the data's."""
+    columns = np.ascontiguousarray(rows.T)
+    triangle = independent_columns(columns, "X")[1]
+    whiten, spread = np.linalg.inv(triangle), length(triangle.T)
+    if abs(whiten * spread[:, None]).max() < 100:  # mixing spreads outliers, so only if need be
+        whiten = np.diag(1 / spread)
+    centre = np.median(columns[:, :: 1 + len(rows) // 1000], axis=1)  # which no outlier moves
+    x = np.vstack([np.ones(len(rows)), whiten.T @ (columns - centre[:, None])])
+    return x, centre, np.block([[1, -centre @ whiten], [0 * whiten[:, :1], whiten]])
+
+
+def _inverse_root(information: Floats) -> Floats:
+    """Return R with RRᵀ = information⁻¹. A flat direction is one that separates the classes."""
+    scaled, units = balanced(information)
+    values, vectors = np.linalg.eigh(scaled)
+    check.require(values[0] > 1e-12, SEPARATED)
+    return np.asarray(vectors / np.sqrt(values) / units[:, None])
+
+
+def _safe_share(log_odds: Floats, change: Floats, y: Column) -> float:
+    """Halve a step until it gains, as it must unless some case's p(1 − p) doubles on the way."""
+    share, risk = 1.0, -(log_odds * change).min() / np.log(4)
+    while share * risk > 1 and _loss(log_odds + share * change, y) > _loss(log_odds, y) + 1e-9:
+        share /= 2
+    return share
+
+
+def _loss(log_odds: Floats, y: Column) -> float:
+    return float((np.log1p(np.exp(-abs(log_odds))) + (log_odds * (1 - 2 * y)).clip(min=0)).sum())

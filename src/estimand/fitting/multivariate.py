@@ -1,20 +1,14 @@
 """The multivariate normal model."""
 
-import math
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import ArrayLike
 
-from estimand._inputs import Floats, as_floats
-from estimand._options import as_count
-from estimand._scale import in_range, quietly
-from estimand.fitting._columns import independent_columns
-from estimand.results import FloatOrArray, plain, rounded, same_fields, table
+from estimand import _inputs as check
+from estimand._numerics import in_units, length, standardised
+from estimand._types import Data, Floats, Numbers
+from estimand.results import Result, rounded, table
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class MultivariateNormalFit:
+class MultivariateNormalFit(Result):
     """A mean vector and a covariance matrix. For many samples, both gain leading axes.
 
     Examples:
@@ -25,10 +19,8 @@ class MultivariateNormalFit:
 
     mean: Floats
     covariance: Floats
-    loglik: FloatOrArray
+    loglik: Numbers
     n: int
-
-    __eq__ = same_fields
 
     @property
     def eigenvalues(self) -> Floats:
@@ -40,17 +32,13 @@ class MultivariateNormalFit:
         title = f"normal in {d} dimension(s): n = {self.n}"
         if np.ndim(self.loglik):
             return f"{title}, {np.size(self.loglik)} fits"
-        title += f", log-likelihood {self.loglik:.6g}"
-        if d > 4:
-            return title
         rows = [["", "mean", "covariance", *[""] * (d - 1)]]
         for j, row in enumerate(self.covariance):
-            rows.append([f"x{j + 1}", rounded(self.mean[j], math.sqrt(row[j])), *map(rounded, row)])
-        return f"{title}\n{table(rows)}"
+            rows.append([f"x{j + 1}", rounded(self.mean[j], row[j] ** 0.5), *map(rounded, row)])
+        return f"{title}, log-likelihood {self.loglik:.6g}" + (f"\n{table(rows)}" if d <= 4 else "")
 
 
-@quietly
-def fit_multivariate_normal(x: ArrayLike, *, ddof: int = 0) -> MultivariateNormalFit:
+def fit_multivariate_normal(x: Data, *, ddof: int = 0) -> MultivariateNormalFit:
     """Estimate a mean vector and a covariance matrix.
 
         μ̂ = x̄,  Σ̂ = Σ (xᵢ − x̄)(xᵢ − x̄)ᵀ / (n − ddof)
@@ -69,16 +57,28 @@ def fit_multivariate_normal(x: ArrayLike, *, ddof: int = 0) -> MultivariateNorma
         array([[1., 1.],
                [1., 2.]])
     """
-    rows, ddof = as_floats(x, "x"), as_count(ddof, "ddof", at_least=0)
-    if rows.ndim < 2 or rows.size == 0:
-        raise ValueError(f"x must be a table with rows and columns, not shape {rows.shape}")
-    n, d = rows.shape[-2:]
-    mean, sd, triangle = independent_columns(np.ascontiguousarray(rows.mT), "x")
-    if ddof >= n:
-        raise ValueError(f"ddof must be less than the {n} rows of x, not {ddof}")
-    root = triangle * sd[..., None, :] * math.sqrt(n / (n - ddof))
-    covariance = root.mT @ root
-    in_range(np.linalg.diagonal(covariance), "the variance of x", positive=True)
-    log_determinant = 2 * np.log(abs(np.linalg.diagonal(root))).sum(axis=-1)
-    loglik = -(n * (d * math.log(math.tau) + log_determinant) + d * (n - ddof)) / 2
-    return MultivariateNormalFit(mean, covariance, plain(loglik), n)
+    x, ddof = check.floats(x, "x"), check.count(ddof, "ddof", at_least=0)
+    check.require(x.ndim > 1 and x.size, f"x must be a table with rows and columns, not {x.shape}")
+    n, d = x.shape[-2:]
+    x_bar, root = independent_columns(np.ascontiguousarray(x.mT), "x")
+    check.require(ddof < n, f"ddof must be less than the {n} rows of x, not {ddof}")
+    in_units(1.0, length(root.mT), power=2)  # refuses variances that no float can hold
+    covariance = root.mT @ root / (n - ddof)
+    log_determinant = 2 * np.log(abs(np.linalg.diagonal(root)) / np.sqrt(n - ddof)).sum(axis=-1)
+    loglik = -(n * (d * np.log(2 * np.pi) + log_determinant) + d * (n - ddof)) / 2
+    return MultivariateNormalFit(x_bar, covariance, loglik, n)
+
+
+def independent_columns(columns: Floats, name: str) -> tuple[Floats, Floats]:
+    """Return x̄ and a triangle R with RᵀR = Σ (x − x̄)(x − x̄)ᵀ, or refuse a redundant column."""
+    d, n = columns.shape[-2:]
+    check.require(n > d, f"{name} needs more rows than columns, but has {n} and {d}")
+    [z], origin, unit = standardised(columns)
+    check.refuse(np.ptp(columns, axis=-1) < 1e-300, name, "constant", "column")
+    x_bar = origin + unit * z.mean(axis=-1)
+    root = np.linalg.qr((z - z.mean(axis=-1, keepdims=True)).mT, mode="r") * unit[..., None, :]
+    # The diagonal is the part of each column that earlier ones leave unexplained.
+    noise = 1e-11 * length(root.mT) + np.sqrt(n) * np.spacing(abs(x_bar)) / 2
+    cause = "collinear with earlier ones or constant, up to rounding"
+    check.refuse(abs(np.linalg.diagonal(root)) <= noise, name, cause, "column")
+    return x_bar, root

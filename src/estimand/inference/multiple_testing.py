@@ -3,14 +3,13 @@
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from estimand._inputs import Floats, as_probabilities, as_sample
-from estimand._options import one_of
+from estimand import _inputs as check
+from estimand._types import Axis, Data, Floats
 
 
 def adjust_pvalues(
-    p: ArrayLike, *, method: Literal["bonferroni", "holm", "bh"], axis: int | None = None
+    p: Data, *, method: Literal["bonferroni", "holm", "bh"], axis: Axis = None
 ) -> Floats:
     """Raise a family of m p-values so that each can be compared with the usual level.
 
@@ -32,19 +31,15 @@ def adjust_pvalues(
         >>> es.adjust_pvalues([0.04, 0.01, 0.03], method="holm")
         array([0.06, 0.03, 0.06])
     """
-    one_of(method, "method", ("bonferroni", "holm", "bh"))
-    family = as_sample(as_probabilities(p, "p"), "p", axis=axis)
-    m = family.shape[-1]
+    check.one_of(method, "method", ("bonferroni", "holm", "bh"))
+    p = check.sample(check.probabilities(p, "p"), "p", axis=axis)
+    m, order = p.shape[-1], p.argsort()
+    p, j = np.take_along_axis(p, order, axis=-1), np.arange(1, m + 1)
     if method == "bonferroni":
-        adjusted: Floats = m * family
+        adjusted = m * p
+    elif method == "holm":
+        adjusted = np.maximum.accumulate((m - j + 1) * p, axis=-1)
     else:
-        rows = np.indices(family.shape, sparse=True)[:-1]
-        order = (*rows, family.argsort())
-        ascending, adjusted = family[order], np.empty_like(family)
-        if method == "holm":
-            adjusted[order] = np.maximum.accumulate(ascending * np.arange(m, 0.0, -1), -1)
-        else:
-            bounds = ascending * (m / np.arange(1.0, m + 1))
-            adjusted[order] = np.minimum.accumulate(bounds[..., ::-1], -1)[..., ::-1]
-    np.minimum(adjusted, 1, out=adjusted)
-    return adjusted if axis is None else np.moveaxis(adjusted, -1, axis)
+        adjusted = np.minimum.accumulate((m * p / j)[..., ::-1], axis=-1)[..., ::-1]
+    np.put_along_axis(p, order, np.minimum(adjusted, 1), axis=-1)
+    return np.moveaxis(p, -1, axis or 0)

@@ -4,31 +4,244 @@ It is written from IX's formulas and tested against outputs of the real code, wh
 loads. Use it to see what IX would answer, never to analyse data.
 """
 
-from estimand.ix import recorded
-from estimand.ix.model import (
-    Result,
-    deal_folds,
-    erf,
-    hurst_exponent,
-    ks_false_alarm_rate,
-    ks_pvalue,
-    ks_test,
-    mann_whitney_test,
-    normal_tail,
-)
-from estimand.ix.permutations import fixed_point_law, fixed_points
+import math
+from dataclasses import dataclass
 
-__all__ = [
-    "Result",
-    "deal_folds",
-    "erf",
-    "fixed_point_law",
-    "fixed_points",
-    "hurst_exponent",
-    "ks_false_alarm_rate",
-    "ks_pvalue",
-    "ks_test",
-    "mann_whitney_test",
-    "normal_tail",
-    "recorded",
-]
+import numpy as np
+import scipy
+
+from estimand import _inputs as check
+from estimand import hurst, results
+from estimand._numerics import plain
+from estimand._types import Data, Floats, Numbers
+from estimand.inference import ranks
+from estimand.ix import recorded
+
+__all__ = ["Result", "deal_folds", "erf", "fixed_point_law", "fixed_points", "hurst_exponent",
+           "ks_false_alarm_rate", "ks_pvalue", "ks_test", "mann_whitney_test", "normal_tail",
+           "recorded"]  # fmt: skip
+
+ERF_COEFFICIENTS = (0.254829592, -0.284496736, 1.421413741, -1.453152027, 1.061405429)
+
+
+class Result(results.Result):
+    """A statistic and its two-sided p-value, as IX reports them. The p-value may be 0.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ix.mann_whitney_test(range(50), range(100, 150))
+        U = 0, p = 0 (model of IX)
+    """
+
+    statistic: float
+    pvalue: float
+    symbol: str
+
+    def __repr__(self) -> str:
+        value = results.rounded(self.statistic)
+        return f"{self.symbol} = {value}, p = {self.pvalue:.4g} (model of IX)"
+
+
+def erf(x: Data) -> Numbers:
+    """Approximate the error function to within 1.5e-7, by Abramowitz and Stegun's 7.1.26.
+
+        erf(x) = 1 − (a₁t + … + a₅t⁵) exp(−x²),   t = 1/(1 + 0.3275911x),   x ≥ 0
+
+    Examples:
+        >>> import estimand as es
+        >>> round(es.ix.erf(1), 6)
+        0.842701
+    """
+    values = check.floats(x, "x")
+    size = np.minimum(np.abs(values), 10)  # the result is 1 long before x² can overflow
+    t = 1 / (1 + 0.3275911 * size)
+    magnitude = 1 - np.polyval([*reversed(ERF_COEFFICIENTS), 0], t) * np.exp(-size * size)
+    return plain(np.where(values < 0, -magnitude, magnitude))
+
+
+def normal_tail(z: Data) -> Numbers:
+    """Return the upper tail of the standard normal, by a subtraction that cancels.
+
+        P(Z > z) = ½ (1 − erf(z/√2))
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ix.normal_tail([8.37, 8.38]) / 2**-54
+        array([1., 0.])
+    """
+    return 0.5 * (1 - erf(check.floats(z, "z") / math.sqrt(2)))
+
+
+def mann_whitney_test(x: Data, y: Data) -> Result:
+    """Return U with IX's p-value, which comes from the normal limit at every size.
+
+        p = 2 × normal_tail(z),   z = max(|U − n₁n₂/2| − ½, 0) / σ
+
+    Raises:
+        ValueError: If a sample is empty, or all values are tied.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ix.mann_whitney_test(range(40), range(100, 140))
+        U = 0, p = 1.443e-14 (model of IX)
+    """
+    x, y = check.two_samples(x, y)
+    varied = (np.append(x, y) != x[0]).any()
+    check.require(varied, "all values of x and y are tied, so U has no variance")
+    ours = ranks.mann_whitney_test(x, y, method="asymptotic")
+    z = -scipy.special.ndtri_exp(ours.log_pvalue - math.log(2))  # we share z, but not the tail
+    return Result(float(ours.statistic), 2 * float(normal_tail(z)), "U")
+
+
+def _kolmogorov_tail(t: float) -> float:
+    total = previous = 0.0
+    for k in range(1, 101):
+        term = 2 * math.exp(-2 * (k * t) ** 2)
+        total += term if k % 2 else -term
+        if term <= max(1e-3 * previous, 1e-8 * total):
+            return min(max(total, 0.0), 1.0)
+        previous = term
+    return 1.0
+
+
+def ks_pvalue(d: Data, n1: int, n2: int) -> Numbers:
+    """Return IX's p-value for each D, from Kolmogorov's limit with Stephens' correction.
+
+        p = 2 Σ (−1)ᵏ⁻¹ exp(−2k²t²),   t = D (√N + 0.12 + 0.11/√N),   N = n₁n₂/(n₁ + n₂)
+
+    The sum ends at the first term that is at most 1e-3 of the one before or 1e-8 of the sum. If a
+    hundred terms fall short of that, p is 1.
+
+    Examples:
+        >>> import estimand as es
+        >>> round(es.ix.ks_pvalue(1, 3, 3), 6)
+        0.032622
+    """
+    n1, n2 = check.count(n1, "n1"), check.count(n2, "n2")
+    root = math.sqrt(n1 * n2 / (n1 + n2))
+    t = check.probabilities(d, "d") * (root + 0.12 + 0.11 / root)
+    return plain(np.reshape([_kolmogorov_tail(one) for one in t.ravel().tolist()], t.shape))
+
+
+def ks_test(x: Data, y: Data) -> Result:
+    """Return D with the p-value of `ks_pvalue`, whatever the sizes and ties.
+
+        D = max |F₁(v) − F₂(v)|
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ix.ks_test([0, 1, 2], [10, 11, 12])
+        D = 1, p = 0.03262 (model of IX)
+    """
+    x, y = check.two_samples(x, y)
+    d = float(ranks.ks_test(x, y, method="asymptotic").statistic)
+    return Result(d, float(ks_pvalue(d, len(x), len(y))), "D")
+
+
+def ks_false_alarm_rate(n1: int, n2: int, *, level: float = 0.05) -> float:
+    """Return how often IX's KS test rejects a true null, counted over all untied orderings.
+
+        Σ P(D = d), over the d whose p-value is at most `level`
+
+    Raises:
+        ValueError: If the sizes are past the limit of `null_distribution`.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ix.ks_false_alarm_rate(3, 3)
+        0.1
+    """
+    null = ranks.null_distribution(n1, n2, statistic="D")
+    rejects = ks_pvalue(null.values, n1, n2) <= check.level(level, "level")
+    return int(null.counts[rejects].sum()) / null.total
+
+
+def deal_folds(labels: Data, k: int) -> list[list[int]]:
+    """Return each test fold's positions, dealt as IX deals them with shuffling off.
+
+        member i of each class goes to fold i mod k
+
+    Classes are dealt in sorted order, and each starts again at the first fold. Folds can
+    therefore be uneven or empty.
+
+    Raises:
+        ValueError: If k is 1 or exceeds the number of labels, where IX panics.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ix.deal_folds([0, 0, 1, 1], 3)
+        [[0, 2], [1, 3], []]
+    """
+    classes, codes = check.labels(labels, "labels")
+    k = check.count(k, "k", at_most=len(codes))
+    check.require(k > 1, "k is 1, which leaves no rows to train on")
+    members = [np.flatnonzero(codes == code) for code in range(len(classes))]
+    return [np.concatenate([rows[fold::k] for rows in members]).tolist() for fold in range(k)]
+
+
+def hurst_exponent(series: Data) -> float:
+    """Return IX's Hurst exponent, which has no small-sample correction.
+
+        H = slope of log R/S on log window size
+
+    Where there is no slope to fit, IX makes up a value: 0.5 for fewer than 8 values, and 0 if
+    fewer than two window sizes are usable.
+
+    The model skips the windows that are exactly constant. IX skips those whose computed standard
+    deviation is at most 1e-15, so the two can differ on data at the level of rounding error.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ix.hurst_exponent(range(7)), es.ix.hurst_exponent(range(8))
+        (0.5, 0.0)
+    """
+    values = check.sample(series, "series", at_least=0)
+    if len(values) < 8:
+        return 0.5
+    sizes, ratios = hurst.rescaled_ranges(values)
+    return 0.0 if len(sizes) < 2 else float(np.polyfit(np.log(sizes), np.log(ratios), 1)[0])
+
+
+def fixed_points(permutations: Data) -> Numbers:
+    """Count the items left in place by a permutation of 0, …, n − 1, or by each row of many.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ix.fixed_points([[0, 1, 2], [0, 2, 1], [1, 2, 0]])
+        array([3, 1, 0])
+    """
+    rows = check.sample(permutations, "permutations", axis=-1)
+    places = np.arange(rows.shape[-1])
+    cause = f"not a permutation of 0 to {places[-1]}"
+    check.refuse((np.sort(rows) != places).any(axis=-1), "permutations", cause, "row")
+    return plain((rows == places).sum(axis=-1))
+
+
+def fixed_point_law(items: int, *, shuffles: int = 1) -> tuple[Floats, Floats]:
+    """Return the values and exact probabilities of the mean count over independent shuffles.
+
+        P(k fixed in one shuffle) = (1/k!) Σ (−1)ʲ/j!,   j = 0, …, items − k
+
+    The law of a total is the convolution of its parts. The values stop where their probability
+    becomes too small for a float.
+
+    Raises:
+        ValueError: If `items` or `shuffles` is over 10,000.
+
+    Examples:
+        >>> import estimand as es
+        >>> values, probabilities = es.ix.fixed_point_law(3)
+        >>> values, 6 * probabilities
+        (array([0., 1., 2., 3.]), array([2., 3., 0., 1.]))
+    """
+    items = check.count(items, "items", at_most=10_000)
+    shuffles = check.count(shuffles, "shuffles", at_most=10_000)
+    k = np.arange(items + 1)
+    inverse_factorials = scipy.special.rgamma(k + 1)
+    one = np.trim_zeros(inverse_factorials * np.cumsum((-1) ** k * inverse_factorials)[::-1], "b")
+    total = np.ones(1)
+    for bit in f"{shuffles:b}":  # doubling, as in raising to a power
+        total = np.trim_zeros(np.convolve(total, total), "b")
+        if bit == "1":
+            total = np.trim_zeros(np.convolve(total, one), "b")
+    return np.arange(len(total)) / shuffles, total

@@ -1,15 +1,14 @@
 """The information matrix of a softmax layer, and Kronecker products that approximate it."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+import scipy
 
-from estimand._inputs import Floats, as_floats, as_matrix, as_sample, refuse, same_length
-from estimand._options import as_count
-from estimand._scale import in_range, quietly, rescaled, root_mean_square
+from estimand import _inputs as check
+from estimand._numerics import length, within_floats
+from estimand._types import Data, Floats
 
 
-@quietly
-def softmax(logits: ArrayLike, *, axis: int = -1) -> Floats:
+def softmax(logits: Data, *, axis: int = -1) -> Floats:
     """Turn logits into probabilities, without overflow.
 
         pₖ = exp(zₖ − max z) / Σⱼ exp(zⱼ − max z)
@@ -19,44 +18,13 @@ def softmax(logits: ArrayLike, *, axis: int = -1) -> Floats:
         >>> es.softmax([1000, 1000, 0])
         array([0.5, 0.5, 0. ])
     """
-    z = as_sample(logits, "logits", axis=axis).T
-    # NumPy reduces a short axis much faster when it comes first in memory.
-    z = z.copy(order="C" if len(z) < 32 else "K")
-    z -= z.max(axis=0)
-    np.exp(z, out=z)
-    z /= z.sum(axis=0)
-    return z.T if axis == -1 else np.moveaxis(z.T, -1, axis)
+    z = check.sample(logits, "logits", axis=axis)
+    return np.moveaxis(scipy.special.softmax(z, axis=-1), -1, axis)
 
 
-def _layer(
-    inputs: ArrayLike, weights: ArrayLike, input_weights: ArrayLike | None
-) -> tuple[Floats, Floats, Floats]:
-    """Return the inputs, their class probabilities, and a column of their shares of the mean."""
-    x, w = as_matrix(inputs, "inputs"), as_matrix(weights, "weights")
-    if w.shape[1] != x.shape[1]:
-        raise ValueError(f"weights must have shape (classes, {x.shape[1]}), not {w.shape}")
-    shares = np.ones(len(x)) if input_weights is None else as_sample(input_weights, "input_weights")
-    same_length(inputs=x, input_weights=shares)
-    refuse(shares < 0, "input_weights", "negative")
-    refuse(shares.max() == 0, "input_weights", "all zero")
-    shares = shares / shares.max()
-    return x, softmax(in_range(x @ w.T, "inputs × weights")), (shares / shares.sum())[:, None]
-
-
-def _information(x: Floats, p: Floats, shares: Floats) -> Floats:
-    """Average (diag(p) − ppᵀ) ⊗ xxᵀ. Each block row sums to 0, which avoids taking 1 − p."""
-    classes, width = p.shape[1], x.shape[1]
-    products = (p[:, :, None] * (x * np.sqrt(shares))[:, None, :]).reshape(len(x), -1)
-    blocks = -(products.T @ products).reshape(classes, width, classes, width)
-    k = np.arange(classes)
-    blocks[k, :, k] = 0
-    blocks[k, :, k] = -blocks.sum(axis=2)
-    return in_range(blocks.reshape(classes * width, -1), "the information in inputs")
-
-
-@quietly
+@within_floats("the information in inputs")
 def softmax_information(
-    inputs: ArrayLike, weights: ArrayLike, *, input_weights: ArrayLike | None = None
+    inputs: Data, weights: Data, *, input_weights: Data | None = None
 ) -> Floats:
     """Return the information that one observation holds on the weights of a softmax layer.
 
@@ -76,9 +44,9 @@ def softmax_information(
     return _information(*_layer(inputs, weights, input_weights))
 
 
-@quietly
+@within_floats("the information in inputs")
 def kfac_factors(
-    inputs: ArrayLike, weights: ArrayLike, *, input_weights: ArrayLike | None = None
+    inputs: Data, weights: Data, *, input_weights: Data | None = None
 ) -> tuple[Floats, Floats]:
     """Return K-FAC's factors G and A. Their `np.kron` stands in for `softmax_information`.
 
@@ -90,11 +58,10 @@ def kfac_factors(
         [[[0.25, -0.25], [-0.25, 0.25]], [[4.0]]]
     """
     x, p, shares = _layer(inputs, weights, input_weights)
-    second_moments = in_range((shares * x).T @ x, "the information in inputs")
-    return _information(np.ones((len(x), 1)), p, shares), second_moments
+    return _information(np.ones((len(x), 1)), p, shares), (shares * x).T @ x
 
 
-def nearest_kronecker(matrix: ArrayLike, *, blocks: int) -> tuple[Floats, Floats]:
+def nearest_kronecker(matrix: Data, *, blocks: int) -> tuple[Floats, Floats]:
     """Return the G and A whose Kronecker product is nearest to a square matrix.
 
     With each block flattened into a row, G ⊗ A has rank one. So the leading singular vectors give
@@ -111,18 +78,16 @@ def nearest_kronecker(matrix: ArrayLike, *, blocks: int) -> tuple[Floats, Floats
         >>> np.kron(*es.nearest_kronecker(np.diag([1, 2, 3, 6]), blocks=2)).diagonal()
         array([1., 2., 3., 6.])
     """
-    whole, blocks = as_matrix(matrix, "matrix"), as_count(blocks, "blocks")
-    width = len(whole) // blocks
-    if whole.shape != (blocks * width, blocks * width):
-        raise ValueError(f"matrix of shape {whole.shape} has no {blocks} × {blocks} square blocks")
-    rows = whole.reshape(blocks, width, blocks, width).swapaxes(1, 2).reshape(blocks**2, -1)
-    leading = np.linalg.svd(rows, full_matrices=False).U[:, 0].reshape(blocks, blocks)
-    outer = -leading if leading.trace() < 0 else leading
-    return outer, (outer.ravel() @ rows).reshape(width, width)
+    M, k = check.matrix(matrix, "matrix"), check.count(blocks, "blocks")
+    width, problem = len(M) // k, f"matrix of shape {M.shape} has no {k} × {k} square blocks"
+    check.require(M.shape == (k * width, k * width), problem)
+    rows = M.reshape(k, width, k, width).swapaxes(1, 2).reshape(k**2, -1)
+    leading = np.linalg.svd(rows, full_matrices=False).U[:, 0].reshape(k, k)
+    G = -leading if leading.trace() < 0 else leading
+    return G, (G.ravel() @ rows).reshape(width, width)
 
 
-@quietly
-def relative_error(approximation: ArrayLike, exact: ArrayLike) -> float:
+def relative_error(approximation: Data, exact: Data) -> float:
     """Return the error as a share of the exact array's size, in the Frobenius norm.
 
         ‖approximation − exact‖ / ‖exact‖,   ‖M‖² = Σ Mᵢⱼ²
@@ -132,13 +97,12 @@ def relative_error(approximation: ArrayLike, exact: ArrayLike) -> float:
         >>> es.relative_error([[3, 0], [0, 5]], [[3, 0], [0, 4]])
         0.2
     """
-    near, truth = as_floats(approximation, "approximation"), as_floats(exact, "exact")
-    if near.shape != truth.shape:
-        raise ValueError(f"approximation has shape {near.shape}, but exact has {truth.shape}")
-    if not truth.any():
-        raise ValueError("exact is empty or all zero")
-    truth, _, scale = rescaled(truth.ravel())
-    return root_mean_square(near.ravel() / scale - truth) / root_mean_square(truth)
+    check.same_index(approximation=approximation, exact=exact)
+    near = check.in_order(approximation, "approximation", check.names(exact))
+    near, truth = check.floats(near, "approximation"), check.floats(exact, "exact")
+    check.require(near.shape == truth.shape, f"approximation must have the shape {truth.shape}")
+    check.require(truth.any(), "exact is empty or all zero")
+    return float(length((near - truth).ravel()) / length(truth.ravel()))
 
 
 def normal_quadrature(dimensions: int, *, nodes: int = 12) -> tuple[Floats, Floats]:
@@ -155,9 +119,30 @@ def normal_quadrature(dimensions: int, *, nodes: int = 12) -> tuple[Floats, Floa
         >>> weights @ points**4
         array([3., 3.])
     """
-    dimensions, nodes = as_count(dimensions, "dimensions"), as_count(nodes, "nodes", at_least=2)
-    if max(dimensions, nodes) > 200 or nodes**dimensions > 10**6:
-        raise ValueError("nodes must be at most 200, and nodes ** dimensions at most a million")
+    d = check.count(dimensions, "dimensions", at_most=200)
+    nodes = check.count(nodes, "nodes", at_least=2, at_most=200)
+    check.require(nodes**d <= 10**6, "nodes ** dimensions must be at most a million")
     points, weights = np.polynomial.hermite_e.hermegauss(nodes)
-    grid = np.indices((nodes,) * dimensions).reshape(dimensions, -1).T
+    grid = np.indices((nodes,) * d).reshape(d, -1).T
     return points[grid], (weights / weights.sum())[grid].prod(axis=1)
+
+
+def _layer(inputs: Data, weights: Data, given: Data | None) -> list[Floats]:
+    """Return the inputs, their class probabilities, and a column of their shares of the mean."""
+    x = check.matrix(inputs, "inputs")
+    W = check.matrix(weights, "weights", width=x.shape[1])
+    given = np.ones(len(x)) if given is None else given
+    shares = check.positive(check.sample(given, "input_weights"), "input_weights", or_zero=True)
+    check.same_rows(inputs=inputs, input_weights=given)
+    check.require(shares.any(), "input_weights is all zero")
+    return [x, softmax(x @ W.T), shares[:, None] / shares.sum()]
+
+
+def _information(x: Floats, p: Floats, shares: Floats) -> Floats:
+    """Average (diag(p) − ppᵀ) ⊗ xxᵀ. Each block row sums to 0, which avoids taking 1 − p."""
+    classes, width, k = p.shape[1], x.shape[1], np.arange(p.shape[1])
+    products = (p[:, :, None] * (x * np.sqrt(shares))[:, None, :]).reshape(len(x), -1)
+    blocks = -(products.T @ products).reshape(classes, width, classes, width)
+    blocks[k, :, k] = 0
+    blocks[k, :, k] = -blocks.sum(axis=2)
+    return np.reshape(blocks, (classes * width, -1))

@@ -1,127 +1,164 @@
 """A reader's statistic, bound to its data and evaluated on any choice of rows."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from estimand._inputs import Floats, Positions, as_array, as_floats, as_sample, same_length
-from estimand._scale import rescaled
+from estimand import _inputs as check
+from estimand._numerics import in_units, standardised, unit_of
+from estimand._streams import BATCH, cut, map_chunks, map_resamples, threads_for
+from estimand._types import Floats, Function, Numbers, Positions, Seed, Workers
+from estimand.resampling._shortcuts import jackknife_means, jackknife_medians, resampled_medians
 
-Columns = tuple[NDArray[Any], ...]
-
-# Each statistic that is known to be thread-safe, with whether it follows a shift of the data
-# and the power of the data's unit that it carries.
-KNOWN: dict[Callable[..., Any], tuple[bool, int]] = {
-    np.mean: (True, 1),
-    np.median: (True, 1),
-    np.std: (False, 1),
-    np.var: (False, 2),
-}
-
-
-def as_columns(x: Any, *, or_table: bool = False) -> Columns:
-    """Return one sample, or the members of a tuple, with their rows paired by position."""
-    if not (isinstance(x, tuple) and x and all(hasattr(member, "__len__") for member in x)):
-        values = as_floats(x, "x")
-        if values.ndim == 2:
-            # A nested list or a wide array could as well hold one sample in each row.
-            if or_table and hasattr(x, "shape") and len(values) > values.shape[1] > 0:
-                return (values,)
-            raise ValueError(
-                f"x must be one-dimensional, but has shape {values.shape}; pass paired columns "
-                "as a tuple, or (x,) to resample the rows of a table"
-            )
-        return (as_sample(values, "x", at_least=2),)
-    columns = {f"x[{i}]": _as_column(member, f"x[{i}]") for i, member in enumerate(x)}
-    same_length(**columns)
-    return tuple(columns.values())
-
-
-def _as_column(member: Any, name: str) -> NDArray[Any]:
-    column = as_array(member, name)
-    if column.ndim == 0 or len(column) < 2 or column.size == 0:
-        raise ValueError(f"{name} needs at least 2 rows, but has shape {column.shape}")
-    return column if isinstance(column.flat[0], str) else as_floats(column, name)
-
-
-def standardised(x: Floats, statistic: Callable[..., Any]) -> tuple[Floats, float, float, int]:
-    """Return z, offset, scale and power, with statistic(x) = offset + statistic(z) × scale^power.
-
-    Neither step rounds, and on z a known statistic loses nothing to a large offset or scale.
-    """
-    follows_shift, power = KNOWN[statistic]
-    low, high = float(x.min()), float(x.max())
-    origin = low if high - low < 1e-4 * abs(low) else 0.0
-    z, _, scale = (x - origin, 0, 1.0) if statistic is np.median else rescaled(x - origin)
-    return z, origin if follows_shift else 0.0, scale, power
+# NumPy's statistics that can be run on standardised data, with the power of the unit in each.
+POWERS = {np.mean: 1, np.median: 1, np.std: 1, np.var: 2}
+CONSTANT = "statistic is the same on every resample, so the bootstrap cannot show its uncertainty"
 
 
 @dataclass(frozen=True)
-class BoundStatistic:
-    """Maps rows of positions to values of the statistic. A class, so that it can be pickled."""
+class Statistic:
+    """Maps a table of positions for each independent sample to a value for each row."""
 
-    function: Callable[..., Any]
-    columns: Columns
-    needs_axis: bool = False
+    function: Function
+    columns: list[Any]
+    sizes: list[int]  # of the independent samples: one in all, or one for each column
     vectorised: bool = False
+    origin: Numbers = 0.0
+    unit: Numbers = 1.0
+    power: int = 0  # 0 unless the function is one of NumPy's, on standardised data
 
-    def __call__(self, positions: Positions) -> Floats:
-        # Undefined values are reported by the caller, once and with a count.
-        with np.errstate(all="ignore"):
-            if self.vectorised:
-                return _as_numbers(self.function(*self._rows(positions), axis=-1))
-            options = {"axis": 0} if self.needs_axis else {}
-            return _as_numbers([self.function(*self._rows(row), **options) for row in positions])
+    @np.errstate(all="ignore")  # undefined values are reported once, with a count
+    def __call__(self, *positions: Positions) -> Floats:
+        pairs = list(zip(self.columns, positions * len(self.columns), strict=False))
+        if self.vectorised:
+            resamples = (column.take(table, mode="wrap") for column, table in pairs)
+            return check.returned(self.function(*resamples, axis=-1), "statistic")
+        rows = ([column[table[i]] for column, table in pairs] for i in range(len(positions[0])))
+        return _joined([check.returned(self.function(*row), "statistic")[None] for row in rows])
 
-    def _rows(self, positions: Positions) -> list[NDArray[Any]]:
-        return [column.take(positions, axis=0) for column in self.columns]
+    def run(self, total: int, rng: Seed, workers: Workers | None, bar: bool) -> list[Floats]:
+        """Return the estimate, its resampled values, and the gap within which two count as tied."""
+        t = self(*(np.arange(n)[None] for n in self.sizes))
+        check.refuse(~np.isfinite(t[0]), "statistic, on x itself,", "undefined or infinite")
+        if workers is None:  # a reader's function may not be safe on threads
+            workers = threads_for(self.sizes[0] * total) if self.power else 1
+        if self.power and self.function is np.median:
+            found = resampled_medians(self.columns[0], total, rng)
+        else:
+            found = _joined([t, map_resamples(self, self.sizes, total, rng, workers, bar)])[1:]
+        check.refuse(~np.isfinite(found), "statistic, over the resamples,", "undefined or infinite")
+        rounding, spread = 8 * np.spacing(abs(t[0])), np.ptp(found, axis=0)
+        check.require(np.any(spread > rounding), CONSTANT)
+        return [t[0], found, rounding + 1e-12 * spread]
+
+    @np.errstate(all="ignore")
+    def influence(self, noise: Floats, most: int, workers: Workers, bar: bool) -> Floats:
+        """Return BCa's d for all the samples, in any units, or NaN where it is undefined."""
+        with suppress(ValueError, ArithmeticError):  # the statistic may need every row
+            left_out = [self._jackknife(i, most, workers, bar) for i in range(len(self.sizes))]
+            d = np.concatenate([(t.mean(axis=0) - t) * (1 - 1 / len(t)) for t in left_out])
+            return np.where(np.ptp(d, axis=0) > noise, d / unit_of(d, axis=0), np.nan)
+        return np.array([np.nan])
+
+    def _jackknife(self, sample: int, most: int, workers: Workers, bar: bool) -> Floats:
+        """Leave out each row of one sample in turn or, past `most` rows, each group of them."""
+        if self.power and self.function in (np.mean, np.median):
+            shortcut = jackknife_means if self.function is np.mean else jackknife_medians
+            return shortcut(self.columns[0])
+        groups = self.sizes[sample] // -(-self.sizes[sample] // most)
+        task = partial(self._without, sample, groups)
+        return _joined(map_chunks(task, groups, -(-groups // 8), workers, bar))
+
+    def _without(self, sample: int, groups: int, chunk: range) -> Floats:
+        n, found = self.sizes[sample], []
+        kept = np.arange(n - n // groups)  # group g is rows g, g + groups, g + 2 groups, …
+        turn, place = np.divmod(kept, groups - 1)
+        for rows in cut(len(chunk), BATCH // max(self.sizes)):
+            tables = [np.broadcast_to(np.arange(size), (len(rows), size)) for size in self.sizes]
+            passed = turn + (place >= np.array(rows)[:, None] + chunk.start)
+            tables[sample] = kept + passed.clip(max=n // groups)
+            found.append(self(*tables))
+        return _joined(found)
+
+    def in_units(self, value: Numbers) -> Numbers:
+        """Return a value of the statistic, less its origin, in the units of the data."""
+        return in_units(value, self.unit, self.power or 1)
 
 
-def bind(function: Callable[..., Any], columns: Columns) -> BoundStatistic:
-    """Bind a statistic, to be called on many resamples at once only if that is seen to work."""
-    try:
+def _joined(parts: list[Floats]) -> Floats:
+    alike = len({part.shape[1:] for part in parts}) == 1 and parts[0].size
+    check.require(alike, "statistic must return the same shape every time, and not an empty one")
+    return np.concatenate(parts)
+
+
+def bind(function: Function, x: Any, paired: bool | None) -> Statistic:
+    """Check the data, and choose the quickest way to call the function that is seen to work."""
+    check.function(function, "statistic", "np.mean")
+    known, axis = any(function is each for each in POWERS), None
+    columns = _columns(x, paired, known)
+    sizes = [len(column) for column in columns][: 1 if paired else None]
+    check.require(not known or len(columns) == 1, "statistic takes one sample, but x has several")
+    if known and np.ndim(columns[0]) == 1:
+        [z], origin, unit = standardised(check.floats(columns[0], "x"))
+        shift = origin * (function in (np.mean, np.median))
+        return Statistic(function, [z], sizes, True, shift, unit, POWERS[function])
+    with suppress(ValueError):  # a compiled function may have no signature
         axis = inspect.signature(function).parameters.get("axis")
-    except (TypeError, ValueError):
-        axis = None
-    looped = BoundStatistic(function, columns, axis is not None and axis.default is axis.empty)
-    if axis is None or any(column.ndim > 1 for column in columns):
-        return looped
-    # Accepting `axis` does not prove that every step honours it, so try both ways.
-    trial = _trial_resamples(columns[0])
-    at_once = BoundStatistic(function, columns, vectorised=True)
+    required = axis is not None and axis.default is axis.empty
+    looped = Statistic(partial(function, axis=0) if required else function, columns, sizes)
     try:
-        found, expected = at_once(trial), looped(trial)
-    except Exception:
-        return looped
-    if found.shape != expected.shape or found.ndim > 1 or not np.isfinite(expected).all():
-        return looped
-    low, high = float(expected.min()), float(expected.max())
-    agree = low < high and np.allclose(found, expected, rtol=0, atol=1e-9 * high - 1e-9 * low)
-    return at_once if agree else looped
+        looped(*(np.arange(n)[None] for n in sizes))
+    except TypeError:  # NumPy will not subtract booleans, so offer them as numbers
+        looped = replace(looped, columns=[c * 1.0 if c.dtype == bool else c for c in columns])
+    at_once = replace(looped, function=function, vectorised=True)
+    return at_once if axis and 2 * max(sizes) <= BATCH and _agree(looped, at_once) else looped
 
 
-def _trial_resamples(x: NDArray[Any]) -> Positions:
-    """Return a few resamples on which a step that mixes up resamples is likely to show."""
-    n = len(x)
-    # Never n of them, which would hide a confusion of the axes. These draws only choose between
-    # two routes to one answer, so they need no seed from the caller.
-    trial = np.random.default_rng(0).integers(n, size=(5 + (n == 5), n))
-    least, middle, greatest = np.argsort(x)[[0, n // 2, -1]]
-    if x[least] < x[middle] < x[greatest]:
-        trial[0, x[trial[0]] == x[least]] = middle
-        trial[1, x[trial[1]] == x[greatest]] = middle
-    return trial
+def _columns(x: Any, paired: bool | None, known: bool) -> list[Any]:
+    """Return one sample or table, or the members of a tuple."""
+    if not (isinstance(x, tuple) and x and all(hasattr(member, "__len__") for member in x)):
+        shape = check.floats(x, "x").shape
+        # A nested list or a wide array could as well hold one sample in each row.
+        table = len(shape) == 2 and hasattr(x, "shape") and shape[0] > shape[1] and not known
+        remedy = "pass paired columns as a tuple, or (x,) to resample the rows of a table"
+        check.require(len(shape) == 1 or table, f"x has shape {shape}: {remedy}")
+        return [_column(x, "x")]
+    members = {f"x[{i}]": member for i, member in enumerate(x)}
+    columns = [_column(member, name) for name, member in members.items()]
+    remedy = "pass paired=True if their rows belong together, or paired=False if not"
+    check.require(len(x) == 1 or paired in (True, False), f"x holds {len(x)} samples: {remedy}")
+    check.same_rows(**members if paired else {})
+    return columns
 
 
-def _as_numbers(values: Any) -> Floats:
-    try:
-        array = np.array(values)
-    except ValueError:
-        raise ValueError("statistic must return the same shape every time") from None
-    if array.dtype.kind not in "biuf":
-        raise ValueError(f"statistic must return real numbers, not {array.dtype}")
-    return array.astype(np.float64, copy=False)
+def _column(values: Any, name: str) -> Any:
+    """Keep labels, masks and possible indices. Other numbers become floats, which cannot wrap."""
+    x = check.array(values, name)
+    check.require(x.size > 1 < len(x), f"{name} needs at least 2 rows, but has shape {x.shape}")
+    if check.declared_order(values) or isinstance(x.flat[0], str | np.bool_):
+        return check.by_position(values, name)
+    small = x.dtype.kind in "iu" and abs(x * 1.0).max() <= max(len(x), 10**6)
+    return x.astype(np.int64) if small else check.floats(x, name)
+
+
+def _agree(looped: Statistic, at_once: Statistic) -> bool:
+    """Accepting `axis` does not prove that every step honours it, so try both ways.
+
+    Each trial resample holds only some of the least or greatest values. They differ in every
+    summary, so a step that mixes up resamples will show.
+    """
+    with suppress(Exception):
+        trials = []
+        for order in map(np.argsort, looped.columns[: len(looped.sizes)]):
+            n = len(order)  # never n resamples, which would hide a confusion of the axes
+            parts = [order[:2], order[-2:], order[: n // 2], order[n // 2 :]] + [order] * (n == 4)
+            trials.append(np.array([np.resize(part, n) for part in parts]))
+        expected, found = looped(*trials), at_once(*trials)
+        slack = 1e-9 * np.ptp(expected[np.isfinite(expected)])
+        same = np.allclose(found, expected, rtol=0, atol=slack, equal_nan=True)
+        return bool(found.shape == expected.shape == (len(parts),) and slack and same)
+    return False

@@ -1,26 +1,83 @@
-"""Score a way of fitting on rows that it has not seen."""
+"""Split rows into folds, and score a way of fitting on rows that it has not seen."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+from numbers import Real
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from estimand._inputs import Floats, Positions, as_array, as_floats
-from estimand._scale import centre
-from estimand.resampling.folds import Fold
-from estimand.resampling.roc import auc
-from estimand.resampling.scores import accuracy, rmse
-from estimand.results import rounded, same_fields, table
+from estimand import _inputs as check
+from estimand._numerics import mean
+from estimand._types import Column, Data, Floats, Function, Positions, Seed
+from estimand.inference.means import standard_error
+from estimand.resampling.auc import auc
+from estimand.resampling.learners import accuracy, rmse
+from estimand.results import Result, rounded, table
 
-Fit: TypeAlias = Callable[[Any, Any], Callable[[Any], Any]]
-Score: TypeAlias = Callable[[Any, Any], float]
-Folds: TypeAlias = Iterable[tuple[ArrayLike, ArrayLike]]
+Fold = tuple[Positions, Positions]
+Folds = Iterable[tuple[Data, Data]]
+MOST_POSITIONS = 5 * 10**8
 
 
-@dataclass(frozen=True, repr=False)
-class CrossValidation:
+def kfold(n: int, k: int, *, rng: Seed) -> list[Fold]:
+    """Shuffle `n` rows and deal them into `k` folds, whose sizes differ by at most one.
+
+    Returns:
+        For each fold, the sorted `(train, test)` positions. The list serves as scikit-learn's `cv`.
+
+    Raises:
+        ValueError: Unless 2 ≤ k ≤ n and the n × k positions number at most 500 million (4 GB).
+
+    Examples:
+        >>> import estimand as es
+        >>> [(len(train), len(test)) for train, test in es.kfold(10, 3, rng=1)]
+        [(6, 4), (7, 3), (7, 3)]
+    """
+    fold_of_row = _in_turn(check.count(n, "n", at_least=2), k)
+    check.generator(rng).shuffle(fold_of_row)
+    return _splits(fold_of_row)
+
+
+def stratified_kfold(labels: Data, k: int, *, rng: Seed) -> list[Fold]:
+    """Deal rows into `k` folds that each have the classes in nearly the same shares.
+
+    The deal goes class by class, and each class starts at the fold where the last one stopped.
+    So the folds' sizes differ by at most one, as do their counts of any class, and none is empty.
+
+    Returns:
+        For each fold, the sorted `(train, test)` positions, as from `kfold`.
+
+    Raises:
+        ValueError: As for `kfold`, or if a label is missing.
+
+    Examples:
+        >>> import estimand as es
+        >>> [len(test) for train, test in es.stratified_kfold(["a", "b", "c"] * 5, 4, rng=1)]
+        [4, 4, 4, 3]
+    """
+    (classes, codes), generator = check.labels(labels, "labels"), check.generator(rng)
+    dealt, fold_of_row = _in_turn(len(codes), k), _in_turn(len(codes), k)
+    for hand in np.split(dealt, np.bincount(codes).cumsum()[:-1]):
+        generator.shuffle(hand)
+    narrow = codes.astype(np.min_scalar_type(len(classes)))  # NumPy sorts these in linear time
+    fold_of_row[narrow.argsort(kind="stable")] = dealt
+    return _splits(fold_of_row)
+
+
+def _in_turn(n: int, k: int) -> Column:
+    """Return 0, 1, …, k − 1, 0, 1, … for n rows."""
+    k = check.count(k, "k", at_least=2, at_most=n)
+    check.count(n * k, "k × the number of rows", at_most=MOST_POSITIONS)
+    return np.tile(np.arange(k, dtype=np.min_scalar_type(k)), n // k + 1)[:n]
+
+
+def _splits(fold_of_row: Column) -> list[Fold]:
+    tests = (fold_of_row == fold for fold in range(fold_of_row.max() + 1))
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests]
+
+
+class CrossValidation(Result):
     """The scores of held-out predictions.
 
     Attributes:
@@ -41,39 +98,32 @@ class CrossValidation:
     pooled_score: float
     chosen: tuple[Any, ...] = ()
 
-    __eq__ = same_fields
-
     @property
     def mean_score(self) -> float:
         """The average of the fold scores, so folds weigh equally."""
-        return float(centre(self.fold_scores).mean)
+        return float(mean(self.fold_scores))
 
     @property
     def naive_standard_error(self) -> float:
         """The fold scores' SD over √k. They are dependent, so this is often too small."""
-        return float(centre(self.fold_scores).sd / np.sqrt(len(self.fold_scores)))
+        return float(standard_error(self.fold_scores))
 
     def __repr__(self) -> str:
-        rows = [
-            ("folds", str(len(self.fold_scores))),
-            ("mean score", rounded(self.mean_score)),
-            ("pooled score", rounded(self.pooled_score)),
-            ("fold SD/√k (naive)", rounded(self.naive_standard_error)),
-        ]
+        rows = {"folds": len(self.fold_scores), "mean score": self.mean_score}
+        rows |= {"pooled score": self.pooled_score, "fold SD/√k (naive)": self.naive_standard_error}
         picks = [(f"chosen in fold {i}", str(name)) for i, name in enumerate(self.chosen)]
-        return table(rows + picks)
+        return table([(name, rounded(value)) for name, value in rows.items()] + picks)
 
 
-def cross_validate(
-    fit: Fit, X: Any, y: ArrayLike, *, folds: Folds, score: Score
-) -> CrossValidation:
+def cross_validate(fit: Any, X: Any, y: Data, *, folds: Folds, score: Function) -> CrossValidation:
     """Fit on each fold's training rows, and score the predictions for its test rows.
 
     Args:
         fit: Called as `fit(X_train, y_train)`, it returns a function that predicts from rows of
-            `X`. For scikit-learn: `lambda X, y: clone(model).fit(X, y).predict`.
-        X: An array or data frame. Its rows are taken by position and reach `fit` as they are,
-            missing values included, so that imputing can be part of what is tested.
+            `X`. Or a scikit-learn estimator, a fresh clone of which is fitted to each fold. It is
+            asked to `.predict`, except that `auc` and `log_loss` get its `.predict_proba`.
+        X: An array, a data frame or a list of rows. They are taken by position and reach `fit` as
+            they are, missing values included, so that imputing can be part of what is tested.
         y: The value to predict for each row.
         folds: At least two `(train, test)` pairs of positions, as from `kfold`.
         score: Called as `score(y_test, predictions)`.
@@ -91,20 +141,19 @@ def cross_validate(
         pooled score         2.309
         fold SD/√k (naive)  0.6667
     """
-    X, targets = _as_rows(X, y)
-    checked = _as_folds(folds, len(targets), "folds")
-    return _evaluate([fit] * len(checked), X, targets, checked, score)
+    X, y, folds = _checked(X, y, folds, score)
+    return _evaluate([fit] * len(folds), X, y, folds, score, "fold")
 
 
 def nested_cross_validate(
-    candidates: Mapping[Any, Fit] | Sequence[Fit],
+    candidates: Mapping[Any, Any] | Sequence[Any],
     X: Any,
-    y: ArrayLike,
+    y: Data,
     *,
     folds: Folds,
-    score: Score,
+    score: Function,
     higher_is_better: bool | None = None,
-    inner_folds: Callable[[NDArray[Any]], Folds] | None = None,
+    inner_folds: Function | None = None,
 ) -> CrossValidation:
     """Cross-validate the whole procedure of choosing a model and then fitting it.
 
@@ -112,14 +161,16 @@ def nested_cross_validate(
     mean score, the first if several tie. The test rows thus play no part in the choice.
 
     Args:
-        candidates: Fitting functions, in a dict or a list. `.chosen` holds keys or positions.
+        candidates: Fitting functions or estimators, in a dict or a list. `.chosen` holds keys or
+            positions.
         X: As for `cross_validate`.
         y: The value to predict for each row.
         folds: The outer `(train, test)` positions.
         score: Called as `score(y_test, predictions)`.
         higher_is_better: False for a loss. Required unless `score` is `accuracy`, `auc` or `rmse`.
         inner_folds: Makes folds from `y_train`. By default the other k − 1 outer folds are used,
-            which keeps any stratification or grouping, and needs k ≥ 3.
+            which keeps any stratification or grouping. That needs k ≥ 3, and fails for folds in
+            time order, since the first has no earlier ones.
 
     Raises:
         ValueError: As for `cross_validate`, or if the direction of `score` is not known.
@@ -132,101 +183,87 @@ def nested_cross_validate(
         >>> es.nested_cross_validate(candidates, x, y, folds=folds, score=es.accuracy).chosen
         ('nearest', 'nearest', 'nearest')
     """
+    (X, y, outer), chosen = _checked(X, y, folds, score), []
     fits = dict(candidates if isinstance(candidates, Mapping) else enumerate(candidates))
-    if not fits:
-        raise ValueError("candidates must hold at least one fitting function")
+    check.require(fits, "candidates must hold at least one fitting function")
     if higher_is_better is None and score in (accuracy, auc, rmse):
         higher_is_better = score is not rmse
-    if not isinstance(higher_is_better, bool | np.bool_):
-        raise ValueError("higher_is_better must be True for a score or False for a loss")
-    X, targets = _as_rows(X, y)
-    outer = _as_folds(folds, len(targets), "folds")
-
-    chosen = []
+    check.require(higher_is_better in (True, False), "higher_is_better must be True or False")
     for i, (train, _) in enumerate(outer):
-        proposed = _within(outer, train) if inner_folds is None else inner_folds(targets[train])
-        inner = _as_folds(proposed, len(train), f"inner_folds of fold {i}")
-        inner = [(train[inner_train], train[inner_test]) for inner_train, inner_test in inner]
+        proposed = _within(outer, i) if inner_folds is None else inner_folds(y[train])
+        inner = [(train[a], train[b]) for a, b in _folds(proposed, len(train), "inner_folds")]
         means = {}
         for name, fit in fits.items():
             where = f"fold {i}, candidate {name!r}, inner fold"
-            scores = [
-                _hold_out(fit, X, targets, fold, score, f"{where} {j}")[0]
-                for j, fold in enumerate(inner)
-            ]
-            means[name] = sum(value / len(scores) for value in sorted(scores))
+            scores = _evaluate([fit] * len(inner), X, y, inner, score, where).fold_scores
+            means[name] = np.sort(scores).mean()  # sorted, so that equal scores tie exactly
         chosen.append((max if higher_is_better else min)(means, key=means.__getitem__))
-    return _evaluate([fits[name] for name in chosen], X, targets, outer, score, tuple(chosen))
+    final = _evaluate([fits[name] for name in chosen], X, y, outer, score, "fold")
+    return CrossValidation(final.fold_scores, final.pooled_score, tuple(chosen))
 
 
 def _evaluate(
-    fits: list[Fit],
-    X: Any,
-    y: NDArray[Any],
-    folds: list[Fold],
-    score: Score,
-    chosen: tuple[Any, ...] = (),
+    fits: list[Any], X: Any, y: Any, folds: list[Fold], score: Function, where: str
 ) -> CrossValidation:
-    held_out = [_hold_out(fits[i], X, y, fold, score, f"fold {i}") for i, fold in enumerate(folds)]
-    scores, predictions = zip(*held_out, strict=True)
-    tests = [test for _, test in folds]
-    pooled = _as_score(score(y[np.concatenate(tests)], np.concatenate(predictions)))
-    return CrossValidation(np.array(scores), pooled, chosen)
+    rows, scores, predictions = getattr(X, "iloc", X), [], []
+    for i, (fit, (train, test)) in enumerate(zip(fits, folds, strict=True)):
+        try:
+            predict = _fitted(fit, rows[train], y[train], score)
+            guess = check.array(predict(rows[test]), "the prediction").copy()
+            check.require(guess.shape[:1] == test.shape, "fit must predict for each row")
+            scores.append(check.number(score(y[test], guess), "score"))
+            predictions.append(guess)
+        except ValueError as error:
+            raise ValueError(f"{where} {i} has no valid score: {error}") from error
+    pooled = score(y[np.concatenate([test for _, test in folds])], np.concatenate(predictions))
+    return CrossValidation(np.array(scores), check.number(pooled, "score"))
 
 
-def _hold_out(
-    fit: Fit, X: Any, y: NDArray[Any], fold: Fold, score: Score, name: str
-) -> tuple[float, NDArray[Any]]:
-    """Return one fold's score and predictions."""
-    (train, test), rows = fold, getattr(X, "iloc", X)
-    try:
-        predict = fit(rows[train], y[train])
-        if not callable(predict):
-            raise ValueError("fit must return a function, such as a fitted model's .predict")
-        predictions = as_array(predict(rows[test]), "the prediction")
-        if predictions.shape[:1] != test.shape:
-            raise ValueError(f"{len(test)} rows got predictions of shape {predictions.shape}")
-        return _as_score(score(y[test], predictions)), predictions
-    except ValueError as error:
-        raise ValueError(f"{name} has no valid score: {error}") from error
+def _fitted(fit: Any, X: Any, y: Any, score: Function) -> Any:
+    """Return a function that predicts, from a fitting function or a scikit-learn estimator."""
+    if not hasattr(fit, "get_params"):
+        check.function(fit, "fit", "es.majority_rule, or a scikit-learn estimator")
+        check.function(predict := fit(X, y), "what fit returns", "a fitted model's .predict")
+        return predict
+    check.require(not isinstance(fit, type), f"fit is the class {fit}: add () to make an estimator")
+    model = import_module("sklearn.base").clone(fit).fit(X, y)
+    if getattr(score, "__name__", "") not in ("auc", "log_loss", "roc_auc_score"):
+        return model.predict
+    positive = list(model.classes_).index(check.binary(y, "y")[0][1])
+    return lambda new: model.predict_proba(new)[:, positive]
 
 
-def _as_score(value: float) -> float:
-    number = as_floats(value, "score")
-    if number.ndim:
-        raise ValueError(f"score must return one number, not shape {number.shape}")
-    return float(number)
+def _within(outer: list[Fold], i: int) -> list[Fold]:
+    """Cut each fold down to fold i's training rows, and drop any that this empties."""
+    parts = [[np.isin(outer[i][0], part).nonzero()[0] for part in fold] for fold in outer]
+    inner = [(train, test) for train, test in parts if train.size and test.size]
+    remedy = "as with two folds or folds in time order: pass inner_folds, a function of y_train"
+    check.require(len(inner) > 1, f"fold {i} trains on too few of the other folds, {remedy}")
+    return inner
 
 
-def _within(outer: list[Fold], rows: Positions) -> list[Fold]:
-    """Cut each fold down to `rows`, as positions among them, and drop any that this empties."""
-    parts = [(np.isin(rows, train), np.isin(rows, test)) for train, test in outer]
-    return [(a.nonzero()[0], b.nonzero()[0]) for a, b in parts if a.any() and b.any()]
+def _checked(X: Any, y: Data, folds: Folds, score: Function) -> tuple[Any, Any, list[Fold]]:
+    check.function(score, "score", "es.accuracy, es.auc or es.rmse")
+    check.same_index(X=X, y=y)
+    if not hasattr(X, "shape"):
+        check.require(isinstance(X, Sequence), f"X must have rows, not be {X!r:.50}: pass list(X)")
+        given = np.array(X, dtype=object)  # NumPy's own choice would turn numbers into text
+        X = np.array(X) if all(isinstance(value, Real) for value in given.flat) else given
+    rows = check.by_position(y, "y")
+    check.require(() != X.shape[:1] == rows.shape[:1], f"y has shape {rows.shape}, but X {X.shape}")
+    return X, rows, _folds(folds, len(rows), "folds")
 
 
-def _as_rows(X: Any, y: ArrayLike) -> tuple[Any, NDArray[Any]]:
-    X, targets = X if hasattr(X, "shape") else np.asarray(X), as_array(y, "y")
-    if targets.ndim == 0:
-        raise ValueError(f"y must have a value for each row, not be the single value {y!r}")
-    if X.shape[:1] != targets.shape[:1]:
-        raise ValueError(f"X and y must have the same rows, not shapes {X.shape}, {targets.shape}")
-    return X, targets
-
-
-def _as_folds(folds: Folds, n: int, name: str) -> list[Fold]:
+def _folds(folds: Folds, n: int, name: str) -> list[Fold]:
     try:
         pairs = [(np.asarray(train), np.asarray(test)) for train, test in folds]
     except (TypeError, ValueError):
-        raise ValueError(f"{name} must be (train, test) pairs, as from kfold") from None
-    if len(pairs) < 2:
-        raise ValueError(f"{name} must number at least 2, not {len(pairs)}")
-    for i, (train, test) in enumerate(pairs):
-        for part in (train, test):
-            whole = part.ndim == 1 and part.size and part.dtype.kind in "iu"
-            if not (whole and part.min() >= 0 and part.max() < n):
-                raise ValueError(f"{name}: fold {i} needs train and test positions in 0 to {n - 1}")
-        trained = np.zeros(n, dtype=bool)
-        trained[train] = True
-        if trained[test].any():
-            raise ValueError(f"{name}: fold {i} tests on a row that it trains on")
+        wanted = "(train, test) pairs, as from es.kfold or a splitter's .split(X, y)"
+        raise ValueError(f"{name} must be {wanted}, not {folds!r:.50}") from None
+    check.require(len(pairs) > 1, f"{name} must number at least 2, not {len(pairs)}")
+    for i, pair in enumerate(pairs):
+        whole = all(part.ndim == 1 and part.size and part.dtype.kind in "iu" for part in pair)
+        inside = whole and all(0 <= part.min() <= part.max() < n for part in pair)
+        check.require(inside, f"{name}: fold {i} needs train and test positions in 0 to {n - 1}")
+        check.require(not np.isin(*pair).any(), f"{name}: fold {i} tests on a row it trains on")
     return pairs

@@ -1,23 +1,24 @@
-"""Repeat an experiment many times, and say how far each summary can be trusted."""
+"""Repeat an experiment, say how far each summary can be trusted, and record how to repeat it."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+import json
+import sys
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from importlib import metadata
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from estimand._chunks import Workers, as_replicates, map_streams
-from estimand._inputs import Floats, as_array, as_floats, refuse
-from estimand._options import Seed
-from estimand._scale import Centred, centre, in_range, quietly, rescaled, restored
-from estimand.resampling.monte_carlo import MonteCarlo
-from estimand.results import FloatOrArray, plain, table
+from estimand import _inputs as check
+from estimand._numerics import in_units, mean, sd, standardised, unit_of
+from estimand._streams import map_chunks, replicates, seeded
+from estimand._types import Column, Data, Floats, Function, Seed, Workers
+from estimand.inference.means import standard_error, variance
+from estimand.results import MonteCarlo, Result, table
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Simulation:
+class Simulation(Result):
     """M independent replicates, along the first axis of `values`, and their summaries.
 
     `values` may also be a dict of such arrays; `run["name"]` is then one entry's simulation.
@@ -39,12 +40,10 @@ class Simulation:
     values: Any
 
     def __post_init__(self) -> None:
-        checked: Any
         if isinstance(self.values, Mapping) and self.values:
-            checked = {key: _replicates(v, f"values[{key!r}]") for key, v in self.values.items()}
+            vars(self)["values"] = {k: _kept(v, f"values[{k!r}]") for k, v in self.values.items()}
         else:
-            checked = _replicates(self.values, "values")
-        object.__setattr__(self, "values", checked)
+            vars(self)["values"] = _kept(self.values, "values")
 
     @property
     def mean(self) -> MonteCarlo:
@@ -54,32 +53,27 @@ class Simulation:
     @property
     def variance(self) -> MonteCarlo:
         """The variance s², with divisor M − 1 and error √((m₄ − s⁴(M − 3)/(M − 1))/M)."""
-        centred, doubted = map(centre, self._floats())
-        df = len(self.values) - 1
-        estimate = restored(centred.squares / df, centred.scale, "the variance", power=2)
-        error = doubted.squares / df * _relative_error_of_variance(doubted)
-        error = restored(error, doubted.scale, "the variance", power=2)
-        return MonteCarlo(plain(estimate), plain(error))
+        x, doubted = self._errors()
+        return MonteCarlo(variance(x, axis=-1), variance(doubted, axis=-1) * _relative(doubted))
 
     @property
     def sd(self) -> MonteCarlo:
         """The standard deviation s, whose relative error is half that of the variance."""
-        centred, doubted = map(centre, self._floats())
-        error = doubted.sd * _relative_error_of_variance(doubted) / 2
-        return MonteCarlo(plain(centred.sd), plain(error))
+        x, doubted = self._errors()
+        return MonteCarlo(sd(x), sd(doubted) * _relative(doubted) / 2)
 
-    def bias(self, truth: ArrayLike) -> MonteCarlo:
+    def bias(self, truth: Data) -> MonteCarlo:
         """Return the average of `values − truth`."""
-        errors, doubted = map(centre, self._errors(truth))
-        return MonteCarlo(plain(errors.mean), plain(doubted.scaled_error * doubted.scale))
+        errors, doubted = self._errors(truth)
+        return MonteCarlo(mean(errors), standard_error(doubted, axis=-1))
 
-    def mse(self, truth: ArrayLike) -> MonteCarlo:
+    def mse(self, truth: Data) -> MonteCarlo:
         """Return the average of `(values − truth)²`."""
-        (_, total, scale), (doubted, _, doubted_scale) = map(rescaled, self._errors(truth))
-        squares = centre(doubted**2)
-        estimate = restored(total / len(self.values), scale, "the MSE", power=2)
-        error = restored(squares.scaled_error * squares.scale, doubted_scale, "the MSE", power=2)
-        return MonteCarlo(plain(estimate), plain(error))
+        errors = np.array(self._errors(truth))
+        unit = unit_of(errors).max(axis=0)
+        squares, doubted = (errors / unit[..., None]) ** 2
+        estimate, error = squares.mean(axis=-1), standard_error(doubted, axis=-1)
+        return MonteCarlo(in_units(estimate, unit, power=2), in_units(error, unit, power=2))
 
     def __getitem__(self, name: Any) -> "Simulation":
         if name not in list(self):
@@ -93,37 +87,27 @@ class Simulation:
 
     def __repr__(self) -> str:
         if not isinstance(self.values, dict):
-            return f"{len(self.values)} replicates, mean {self._mean_in_brief()}"
-        rows = [(str(k), str(len(self.values[k])), self[k]._mean_in_brief()) for k in self]
-        return table([("", "replicates", "mean"), *rows])
+            return "{} replicates, mean {}".format(*self._in_brief())
+        return table([("", "replicates", "mean"), *((str(k), *self[k]._in_brief()) for k in self)])
 
-    def _mean_in_brief(self) -> str:
-        return repr(self.mean) if self.values.ndim == 1 else f"of shape {self.values.shape[1:]}"
+    def _in_brief(self) -> tuple[str, str]:
+        total, *shape = self.values.shape
+        return str(total), f"of shape {tuple(shape)}" if shape else repr(self.mean)
 
-    def _floats(self) -> tuple[Floats, Floats]:
-        """Return the values, replicates last, and a copy with one dissenter if all are 0 or 1."""
+    def _errors(self, truth: Data = 0.0) -> tuple[Floats, Floats]:
+        """Return values − truth, replicates last, and the same with a dissenter if none differ."""
         if isinstance(self.values, dict):
             raise ValueError(f"choose an entry first, such as run[{next(iter(self))!r}]")
-        values = np.moveaxis(self.values, 0, -1).astype(np.float64, order="C", copy=False)
-        unanimous = (values == 0).all(axis=-1) | (values == 1).all(axis=-1)
-        doubted = values.copy()
-        doubted[..., 0] = np.where(unanimous, 1 - values[..., 0], values[..., 0])
-        return values, doubted
-
-    @quietly
-    def _errors(self, truth: ArrayLike) -> tuple[Floats, Floats]:
-        (values, doubted), target = self._floats(), as_floats(truth, "truth")
-        try:
-            target = np.broadcast_to(target, values.shape[:-1])[..., None]
-        except ValueError:
-            raise ValueError(
-                f"truth has shape {target.shape}, but a replicate has shape {values.shape[:-1]}"
-            ) from None
-        return in_range(values - target, "values − truth"), doubted - target
+        x = np.moveaxis(self.values, 0, -1).astype(np.float64, order="C")
+        target, first = check.broadcast(truth=truth, replicate=x[..., 0])
+        check.require(target.shape == x.shape[:-1], f"truth must fit the shape {x.shape[:-1]}")
+        doubted, unanimous = x.copy(), (x == 0).all(axis=-1) | (x == 1).all(axis=-1)
+        doubted[..., 0] = np.where(unanimous, 1 - first, first)
+        return x - target[..., None], doubted - target[..., None]
 
 
 def simulate(
-    experiment: "Callable[[np.random.Generator, int], Any]",
+    experiment: Function,
     *,
     n_replicates: int,
     rng: Seed,
@@ -155,25 +139,18 @@ def simulate(
         >>> f"{run.mean:.1f} {run.sd:.1f}"
         '5.0 1.0'
     """
-    if not callable(experiment):
-        raise ValueError(f"experiment must be a function of (rng, size), not {experiment!r}")
-    chunks = map_streams(
-        partial(_run_chunk, experiment),
-        as_replicates(n_replicates, "n_replicates"),
-        rng=rng,
-        chunk_size=chunk_size,
-        workers=workers,
-        progress=progress,
-    )
-    layouts = [{name: part.shape[1:] for name, part in chunk.items()} for chunk in chunks]
-    if any(layout != layouts[0] for layout in layouts):
-        raise ValueError("experiment must return the same names and shapes every time")
+    check.function(experiment, "experiment", "lambda rng, size: rng.random(size)")
+    total = replicates(n_replicates, "n_replicates")
+    usual = min(-(-total // 8), 1000)
+    size = usual if chunk_size is None else check.count(chunk_size, "chunk_size")
+    chunks = map_chunks(seeded(partial(_run, experiment), rng), total, size, workers, progress)
+    layouts = {frozenset((k, v.shape[1:]) for k, v in chunk.items()) for chunk in chunks}
+    check.require(len(layouts) == 1, "experiment must return the same names and shapes every time")
     joined = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
     return Simulation(joined.get(None, joined))
 
 
-@quietly
-def variance_ratio(top: Simulation | ArrayLike, bottom: Simulation | ArrayLike) -> MonteCarlo:
+def variance_ratio(top: Simulation | Data, bottom: Simulation | Data) -> MonteCarlo:
     """Divide one variance by another, where replicate i of both came from the same data set.
 
     With a and b the standardised replicates, the delta method gives
@@ -188,56 +165,105 @@ def variance_ratio(top: Simulation | ArrayLike, bottom: Simulation | ArrayLike) 
         >>> es.variance_ratio([2, 4, 8], [1, 2, 4])
         4 ± 0
     """
-    runs = [run if isinstance(run, Simulation) else Simulation(run) for run in (top, bottom)]
-    a, b = (centre(run._floats()[0]) for run in runs)
-    shapes = [run.values.shape for run in runs]
-    if shapes[0] != shapes[1]:
-        raise ValueError(
-            f"top and bottom must be paired, but have shapes {shapes[0]} and {shapes[1]}"
-        )
-    refuse(a.squares == 0, "top", "constant")
-    refuse(b.squares == 0, "bottom", "constant")
-    ratio = restored(a.squares / b.squares, a.scale / b.scale, "the ratio", power=2)
-    influence = _standard_squares(a) - _standard_squares(b)
-    error = ratio * influence.std(axis=-1, ddof=1) / np.sqrt(influence.shape[-1])
-    return MonteCarlo(plain(ratio), plain(error))
+    check.same_index(top=top, bottom=bottom)
+    x, y = ((v if isinstance(v, Simulation) else Simulation(v))._errors()[0] for v in (top, bottom))
+    check.require(x.shape == y.shape, "top and bottom must be paired, and so have one shape")
+    check.refuse(np.minimum(sd(x), sd(y)) == 0, "top or bottom", "constant")
+    ratio = in_units(1.0, sd(x) / sd(y), power=2)
+    return MonteCarlo(ratio, ratio * standard_error(_squares(x) - _squares(y), axis=-1))
 
 
-def _standard_squares(centred: Centred) -> FloatOrArray:
+def _squares(x: Floats) -> Floats:
     """Return the squared deviations over their mean, or zeros for a constant."""
-    mean = np.where(centred.squares > 0, centred.squares, 1) / centred.deviations.shape[-1]
-    return centred.deviations**2 / mean[..., None]
+    [z], _, _ = standardised(x)
+    squares = (z - z.mean(axis=-1, keepdims=True)) ** 2
+    return np.asarray(squares / squares.mean(axis=-1, keepdims=True).clip(min=1e-300))
 
 
-def _relative_error_of_variance(centred: Centred) -> FloatOrArray:
-    m = centred.deviations.shape[-1]
-    kurtosis = (_standard_squares(centred) ** 2).mean(axis=-1) * (1 - 1 / m) ** 2  # m₄/s⁴
-    return np.sqrt(np.maximum(kurtosis - (m - 3) / (m - 1), 0) / m)
+def _relative(x: Floats) -> Floats:
+    """Return the relative standard error of the variance."""
+    m = x.shape[-1]
+    kurtosis = (_squares(x) ** 2).mean(axis=-1) * (1 - 1 / m) ** 2  # m₄/s⁴
+    return np.asarray(np.sqrt(np.maximum(kurtosis - (m - 3) / (m - 1), 0) / m))
 
 
-def _replicates(values: Any, name: str) -> Any:
-    floats = as_floats(values, name)
-    if floats.ndim == 0 or len(floats) < 2:
-        raise ValueError(f"{name} needs at least 2 replicates, but has shape {floats.shape}")
-    # Booleans and counts stay as they are, to serve as masks and indices.
-    original = np.asarray(values)
-    return np.array(original if original.dtype.kind in "bi" else floats)
+def _kept(values: Any, name: str) -> Column:
+    """Return a checked copy. Booleans and counts stay as they are, to serve as masks and indices."""
+    x = check.floats(values, name)
+    check.require(x.ndim and len(x) > 1, f"{name} needs at least 2 replicates, not {x.shape}")
+    return np.array(values if np.asarray(values).dtype.kind in "bi" else x)
 
 
-def _run_chunk(experiment: Callable[..., Any], rng: Seed, size: int) -> dict[Any, Any]:
-    """Return the chunk's arrays by name; a lone array goes under `None`."""
-    outcome = experiment(rng, size)
-    named = outcome if isinstance(outcome, Mapping) else {None: outcome}
-    # Copied, because a slice would keep all of the chunk's raw data alive.
-    arrays = {name: as_array(part, _called(name)).copy() for name, part in named.items()}
-    for name, array in arrays.items():
-        if array.shape[:1] != (size,):
-            raise ValueError(
-                f"{_called(name)} must have a first axis of length size = {size}, "
-                f"but has shape {array.shape}"
-            )
+def _run(experiment: Function, rng: np.random.Generator, size: int) -> dict[Any, Column]:
+    """Return one chunk's arrays by name; a lone array goes under `None`."""
+    outcome, arrays = experiment(rng, size), {}
+    for key, part in (outcome if isinstance(outcome, Mapping) else {None: outcome}).items():
+        name = "experiment(rng, size)" + ("" if key is None else f"[{key!r}]")
+        arrays[key] = x = check.array(part, name).copy()  # the experiment may reuse its array
+        check.require(x.shape[:1] == (size,), f"{name} must have size = {size} rows, not {x.shape}")
     return arrays
 
 
-def _called(name: object) -> str:
-    return "experiment(rng, size)" + ("" if name is None else f"[{name!r}]")
+class Record(Result):
+    """A seed, the algorithm that it feeds and the versions of the software.
+
+    Attributes:
+        seed: The seed, or None if the generator keeps none.
+        spawn_key: Which child of that seed the generator is; empty for the seed itself.
+        algorithm: The name of the bit generator.
+        fresh: Whether the generator is as the seed left it. If not, the seed is not enough.
+        state: The generator's state, which can be assigned to `rng.bit_generator.state`.
+        versions: The version of Python and of each package.
+
+    Examples:
+        >>> import estimand as es
+        >>> list(es.record(7).versions)
+        ['Python', 'NumPy', 'SciPy', 'estimand']
+    """
+
+    seed: Any
+    spawn_key: tuple[int, ...]
+    algorithm: str
+    fresh: bool
+    state: Mapping[str, Any]
+    versions: Mapping[str, str]
+
+    def __repr__(self) -> str:
+        key = [("spawn key", str(self.spawn_key))] if self.spawn_key else []
+        rows = [("seed", str(self.seed)), *key, ("generator", self.algorithm)]
+        if not self.fresh:
+            rows.append(("state", f"moved on, checksum {zlib.crc32(str(self.state).encode()):08x}"))
+        return table([*rows, *self.versions.items()])
+
+
+def record(rng: Seed, *, packages: Iterable[str] = ()) -> Record:
+    """Record a seed or generator and the software versions, without drawing from it.
+
+    Args:
+        rng: A seed or a generator. One that has been drawn from is marked as such.
+        packages: More packages to list, by the names they are installed under.
+
+    Raises:
+        ValueError: If a package is not installed.
+
+    Examples:
+        >>> import estimand as es
+        >>> found = es.record(2024)
+        >>> found.seed, found.algorithm
+        (2024, 'PCG64')
+    """
+    bits: Any = check.generator(rng).bit_generator
+    names = ["NumPy", "SciPy", "estimand", *([packages] if isinstance(packages, str) else packages)]
+    try:
+        versions = {"Python": sys.version.split()[0]} | {n: metadata.version(n) for n in names}
+    except metadata.PackageNotFoundError as error:
+        raise ValueError(f"packages names {error.name!r}, which is not installed") from None
+    seeds, state = bits.seed_seq, _in_full(bits.state)
+    fresh = seeds is not None and state == _in_full(type(bits)(seeds).state)
+    seed, key = _in_full(getattr(seeds, "entropy", None)), getattr(seeds, "spawn_key", ())
+    return Record(seed, key, type(bits).__name__, fresh, state, versions)
+
+
+def _in_full(state: Any) -> Any:
+    """Replace arrays by lists, which compare and print in full."""
+    return json.loads(json.dumps(state, default=lambda array: np.asarray(array).tolist()))

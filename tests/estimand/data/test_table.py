@@ -42,10 +42,10 @@ def test_repr(small):
 
 
 def test_refusals(small):
-    with pytest.raises(ValueError, match="column must be one of 'n', 'x', 'name', not 'y'"):
+    with pytest.raises(ValueError, match="column must be one of .'n', 'x', 'name'., not 'y'"):
         small["y"]
     for key in (0, [9], np.array([True, False]), ["n", "x"]):
-        with pytest.raises(ValueError, match="pick among the 5 rows"):
+        with pytest.raises(ValueError, match="pick among 5 rows"):
             small[key]
     with pytest.raises(ValueError, match="lengths must match"):
         Table({"a": np.ones(2), "b": np.ones(3)})

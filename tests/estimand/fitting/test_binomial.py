@@ -46,21 +46,3 @@ def test_rao_blackwell_of_a_product_with_an_offset():
     result = es.rao_blackwell(lambda x: 1e6 + x[:, 0] * x[:, -1], 6)
     assert_allclose(result.conditional_mean - 1e6, share, atol=1e-9)
     assert_allclose(result.conditional_variance, share * (1 - share))
-
-
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        (lambda: es.binomial_probabilities(0, 0.5), "trials must be at least 1"),
-        (lambda: es.binomial_probabilities(3, 1.5), "p is outside"),
-        (lambda: es.binomial_probabilities(10**7 + 1, [0.1, 0.2]), "at most 20,000,000"),
-        (lambda: es.binomial_normal_distance(3, 0), "p must be between 0 and 1"),
-        (lambda: es.normal_distance([]), "z needs at least 1"),
-        (lambda: es.rao_blackwell(np.mean, 25), "n must be at most 24"),
-        (lambda: es.rao_blackwell(np.mean, 3), r"one value per row.* shape \(\) for 8 rows"),
-        (lambda: es.rao_blackwell(lambda x: 1 / x[:, 0], 3), "result of estimator .* infinite"),
-    ],
-)
-def test_refusals(call, message):
-    with pytest.raises(ValueError, match=message):
-        call()

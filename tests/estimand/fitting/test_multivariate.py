@@ -40,21 +40,3 @@ def test_printing():
     )
     lines = [repr(es.fit_multivariate_normal(np.eye(6)[:, :d])).count("\n") for d in (4, 5)]
     assert lines == [5, 0]
-
-
-@pytest.mark.parametrize(
-    ("x", "ddof", "message"),
-    [
-        ([1, 2, 3], 0, "x must be a table"),
-        (np.empty((3, 0)), 0, "x must be a table"),
-        (X[:2], 0, "x needs more rows than columns, but has 2 and 2"),
-        (np.c_[X, X.sum(axis=1)], 0, "x has 1 column that is collinear"),
-        (X * 1e170, 0, "the variance of x has 2 values that are beyond"),
-        (X * 1e-170, 0, "the variance of x has 2 values that are beyond"),
-        (X, 5, "ddof must be less than the 5 rows"),
-        (X, -1, "ddof must be at least 0"),
-    ],
-)
-def test_refusals(x, ddof, message):
-    with pytest.raises(ValueError, match=message):
-        es.fit_multivariate_normal(x, ddof=ddof)

@@ -11,7 +11,7 @@ def test_errors_covariance_and_t_interval_come_from_the_root():
     assert fit.covariance.tolist() == [[25, -8], [-8, 4]]
     interval = fit.interval("b", confidence_level=0.8)
     assert (interval.low, interval.high) == pytest.approx(stats.t.interval(0.8, 7, 2, 2))
-    with pytest.raises(ValueError, match="name must be one of 'a', 'b'"):
+    with pytest.raises(ValueError, match="name must be one of .'a', 'b'"):
         fit.interval("c")
 
 
@@ -22,7 +22,7 @@ def test_a_level_is_checked_whatever_the_rule():
 
 @pytest.mark.parametrize("scale", [1e-170, 1e170])
 def test_a_covariance_that_no_float_holds_is_refused(scale):
-    with pytest.raises(ValueError, match="standard error of rate is too extreme to square"):
+    with pytest.raises(ValueError, match="beyond the range of a float"):
         _ = es.fit_exponential([scale]).covariance
     assert es.fit_poisson([0]).covariance == 0
 

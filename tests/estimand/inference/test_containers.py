@@ -17,7 +17,7 @@ CALLS = {
     "proportion_coverage": lambda x: es.proportion_coverage(5, x).tolist(),
     "adjust_pvalues": lambda x: es.adjust_pvalues(x, method="holm").tolist(),
     "welch_test": lambda x: es.welch_test(x, OTHER),
-    "paired_test": lambda y: es.paired_test(pd.Series(OTHER), y),
+    "paired_test": lambda y: es.paired_test(OTHER, y),
     "mann_whitney_test": lambda y: es.mann_whitney_test(OTHER, y),
     "ks_test": lambda x: es.ks_test(x, OTHER),
 }

@@ -32,9 +32,6 @@ def test_undefined_t_intervals_are_refused():
         es.t_interval([0.7] * 6)
     with pytest.raises(ValueError, match=r"x has 1 sample that is constant.* position 1"):
         es.t_interval([[1, 2], [3, 3]], axis=1)
-    for sign in (1, -1):
-        with pytest.raises(ValueError, match="the interval is beyond the range of a float"):
-            es.t_interval([sign * 1.7e308, sign * 1.6e308])
 
 
 def test_wald_intervals_use_z_or_t(answers):

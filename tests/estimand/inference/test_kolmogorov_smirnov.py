@@ -6,8 +6,6 @@ import pytest
 from scipy import stats
 
 import estimand as es
-from estimand.inference import _d_grouped, _d_lattice, _d_reflection
-from estimand.inference.kolmogorov_smirnov import d_statistic
 
 
 def test_reference_cases(library_cases, alternative):
@@ -52,15 +50,6 @@ def test_log_p_is_accurate_near_one(counted_d, assert_exact, alternative, n, lea
     assert_exact(es.ks_test(x, y, alternative=alternative), counted_d(x, y, alternative))
 
 
-@pytest.mark.parametrize("both_sides", [True, False])
-@pytest.mark.parametrize("lead", [10, 44, 45, 300])
-def test_the_three_ways_of_counting_agree(lead, both_sides):
-    n, ends = 2000, np.arange(1, 4001)
-    expected = pytest.approx(_d_reflection.log_pvalue(n, lead, both_sides), rel=1e-9, abs=0)
-    assert _d_lattice.log_pvalue(ends, n, n, lead * n, both_sides) == expected
-    assert _d_grouped.log_pvalue(ends, n, n, lead * n, both_sides) == expected
-
-
 def test_rows_that_peers_get_wrong():
     tied = es.ks_test([1] * 8 + [2] * 2, [1] * 2 + [2] * 8)
     assert tied.pvalue == pytest.approx(0.023014, abs=5e-7)
@@ -96,11 +85,8 @@ def test_the_asymptotic_method_is_kolmogorovs_limit(lead):
 
 
 def test_past_the_limit_exact_refuses_and_auto_is_kolmogorov():
-    assert _d_lattice.within_reach(10_000, 10_000)
-    assert _d_lattice.within_reach(100, 10**6)
-    assert not _d_lattice.within_reach(1, 10**6 + 1)
     x, y = np.arange(10_001), np.arange(10_000) + 150.5
-    with pytest.raises(ValueError, match="'exact' is past its limit for 10,000 against 10,001"):
+    with pytest.raises(ValueError, match="'exact' is past its limit"):
         es.ks_test(x, y, method="exact")
     assert es.ks_test(x, y) == es.ks_test(x, y, method="asymptotic")
 
@@ -114,15 +100,6 @@ def test_few_distinct_values_are_exact_at_any_size():
     assert result.pvalue == pytest.approx(expected, rel=1e-9)
 
 
-def test_auto_allows_for_one_huge_tie_past_the_limit():
-    x = np.concatenate([np.zeros(57_000), np.arange(3000) + 1])
-    y = np.concatenate([np.zeros(57_000), np.arange(3000) + 150.5])
-    result, found = es.ks_test(x, y), d_statistic(x, y)
-    exact = _d_grouped.log_pvalue(found.ends, 60_000, 60_000, found.gap, True)
-    assert (result.method, result.log_pvalue) == ("asymptotic", pytest.approx(exact, abs=0.05))
-    assert result.pvalue < 0.15 < 0.95 < es.ks_test(x, y, method="asymptotic").pvalue
-
-
 def test_auto_allows_for_one_small_sample_past_the_limit():
     x, y = np.array([0.01, 0.1, 0.2, 0.3]), np.linspace(0, 1, 10**6 + 1)
     result = es.ks_test(x, y)
@@ -130,40 +107,45 @@ def test_auto_allows_for_one_small_sample_past_the_limit():
     assert result.pvalue == pytest.approx(stats.kstwo.sf(0.7, 4), rel=0.01)
 
 
-def test_auto_bounds_a_far_tail_past_the_limit():
-    x, y = np.repeat([0, 1, 2], [18_000, 1999, 1]), np.repeat([0, 2], [19_999, 1])
-    result = es.ks_test(x, y, alternative="less")
-    assert result.method == "asymptotic"
-    assert result.log_pvalue == pytest.approx(
-        stats.hypergeom.logpmf(0, 40_000, 2001, 20_000) + math.log(1 + 2001 * 20_000 / 18_000),
-        abs=0.01,
-    )
-
-
-def test_the_bounds_hold():
-    ends = np.array([300, 500, 900, 1000])
-    for both_sides in (True, False):
-        low, high = _d_grouped.log_bounds(ends, 400, 600, 40_000, both_sides)
-        assert low < _d_lattice.log_pvalue(ends, 400, 600, 40_000, both_sides) < high < low + 2.5
-
-
-@pytest.mark.parametrize("both_sides", [True, False])
-@pytest.mark.parametrize("lead", [1500, 2900, 3000])
-def test_far_tails_counted_in_blocks_of_columns_agree_with_reflection(lead, both_sides):
-    found = _d_lattice.log_pvalue(np.arange(1, 6001), 3000, 3000, lead * 3000, both_sides)
-    assert found == pytest.approx(_d_reflection.log_pvalue(3000, lead, both_sides), rel=1e-12)
-
-
-@pytest.mark.parametrize("both_sides", [True, False])
-@pytest.mark.parametrize("gap", [20_000, 200_000])
-def test_a_huge_tie_is_counted_alike_by_blocks_and_by_groups(gap, both_sides):
-    ends = np.arange(4000, 4501)
-    expected = _d_grouped.log_pvalue(ends, 2000, 2500, gap, both_sides)
-    found = _d_lattice.log_pvalue(ends, 2000, 2500, gap, both_sides)
-    assert found == pytest.approx(expected, rel=1e-9, abs=0)
-
-
 def test_the_limit_keeps_log_p_where_p_underflows():
     # With D = 1, t² = 1000, and only the first term of Kolmogorov's series counts.
     result = es.ks_test(np.arange(2000), np.arange(2000, 4000), method="asymptotic")
     assert result.log_pvalue == pytest.approx(math.log(2) - 2000)
+
+
+def zeros_then(lead, zeros, rest):
+    return (np.append(np.zeros(zeros), np.arange(rest) + shift) for shift in (1, lead + 0.5))
+
+
+@pytest.mark.parametrize(("m", "n"), [(10_000, 10_000), (100, 10**6)])
+def test_the_stated_sizes_are_counted_with_any_ties(m, n):
+    x, y = np.arange(m) * 7000 // m, np.arange(n) * 7000 // n + 50
+    assert es.ks_test(x, y).method == "exact"
+
+
+@pytest.mark.parametrize("lead", [3, 30, 100])
+def test_one_more_value_past_the_limit_hardly_changes_p(alternative, lead):
+    x, y = zeros_then(lead, 9500, 500)
+    counted, grouped = (es.ks_test(v, y, alternative=alternative) for v in (x, np.append(x, 0)))
+    assert grouped.method == "exact"
+    assert grouped.log_pvalue == pytest.approx(counted.log_pvalue, abs=0.2)
+
+
+def test_auto_allows_for_one_huge_tie_past_the_limit():
+    x, y = zeros_then(150, 57_000, 3000)
+    result = es.ks_test(x, y)
+    # Beyond the zeros the lead is a Brownian bridge's last twentieth, so integrate over its start.
+    bound, start = 150 / math.sqrt(120_000), stats.norm(0, math.sqrt(0.95 * 0.05))
+    crossing = start.expect(lambda v: math.exp(min(0, -2 * bound * (bound - v) / 0.05)))
+    assert (result.method, result.pvalue) == ("asymptotic", pytest.approx(2 * crossing, rel=0.05))
+    assert es.ks_test(x, y, method="asymptotic").pvalue > 0.95
+
+
+@pytest.mark.parametrize("moved", [100, 2000])
+def test_auto_bounds_a_far_tail_past_the_limit_from_above(moved):
+    x, y = np.repeat([0, 1], [20_000 - moved, moved]), np.zeros(20_000)
+    result = es.ks_test(x, y, alternative="less")
+    exact = stats.hypergeom.logpmf(0, 40_000, moved, 20_000)
+    assert result.method == "asymptotic"
+    assert exact < result.log_pvalue < math.log(1e-18)
+    assert result.log_pvalue <= math.log(2) - moved**2 / 20_000 + 1e-9

@@ -6,8 +6,6 @@ import pytest
 from scipy import stats
 
 import estimand as es
-from estimand.inference import _u_lopsided, _u_tied, _u_untied
-from estimand.inference.mann_whitney import u_statistic
 
 
 def test_reference_cases(library_cases, alternative):
@@ -43,18 +41,13 @@ def test_larger_samples_agree_with_counting(
 
 
 @pytest.mark.parametrize("u", [0, 1, 2, 30, 200, 261, 262, 263, 264, 524, 525])
-def test_the_circle_is_right_from_the_tail_to_the_centre(counted_u, assert_exact, alternative, u):
+def test_untied_samples_are_right_from_the_tail_to_the_centre(
+    counted_u, assert_exact, alternative, u
+):
     x, y = np.clip(u - 25 * np.arange(21), 0, 25) - np.linspace(0.1, 0.9, 21), np.arange(25)
     result = es.mann_whitney_test(x, y, alternative=alternative)
     assert result.statistic == u
     assert_exact(result, counted_u(x, y, alternative))
-
-
-@pytest.mark.parametrize("u", [5, 900, 4000, 6500, 7499])
-def test_the_circle_agrees_with_the_product_in_integers(u):
-    count = sum(_u_untied.counts_up_to(u, 100, 150, object))
-    expected = math.log(count) - math.log(math.comb(250, 100))
-    assert _u_untied.log_chance(0, u, 100, 150) == pytest.approx(expected, abs=1e-11)
 
 
 def test_rows_that_peers_get_wrong():
@@ -79,7 +72,6 @@ def test_separation_in_the_lesson(answers, n):
     for method, key in [("exact", "exact"), ("asymptotic", "normal")]:
         p = es.mann_whitney_test(x, y, method=method).pvalue
         assert p == pytest.approx(answers[f"mw.{n}.p.{key}"], rel=1e-9, abs=0)
-    assert u_statistic(x, y).z == pytest.approx(answers[f"mw.{n}.z"]["continuity-corrected"])
 
 
 @pytest.mark.parametrize(("m", "n"), [(1000, 1000), (1, 10**6), (10, 10**5), (25, 40_000)])
@@ -122,7 +114,7 @@ def test_many_asymptotic_tests_agree_with_scipy(alternative):
     np.testing.assert_array_equal(ours.statistic, theirs.statistic)
     np.testing.assert_allclose(ours.pvalue, theirs.pvalue, rtol=1e-12)
     assert repr(ours) == f"40 tests of U ({alternative}, asymptotic)"
-    with pytest.raises(ValueError, match="axis needs method='asymptotic', not 'auto'"):
+    with pytest.raises(ValueError, match="axis needs method='asymptotic'"):
         es.mann_whitney_test(x, y, axis=0)
 
 
@@ -133,27 +125,10 @@ def test_unequal_spreads_raise_the_false_alarm_rate(answers):
     assert np.mean(p <= 0.05) == pytest.approx(answers["mw.unequal"], abs=4 * 0.0028)
 
 
-def test_the_limits_are_as_stated():
-    for m, n in [(5000, 5000), (20, 500_000), (21, 10**5), (1, 10**7)]:
-        assert _u_untied.within_reach(m, n)
-        assert not _u_untied.within_reach(m + 1, n + n // 10)
-    for ties, m, expected in [
-        ([2] + [1] * 398, 200, True),
-        ([2] + [1] * 798, 400, False),
-        ([100] * 5, 250, True),
-        ([400] * 5, 1000, False),
-        ([200_000] * 5, 3, True),
-        ([200_000] * 5, 30, False),
-        ([99_900] + [1] * 100, 50_000, True),
-        ([99_000] + [1] * 1000, 50_000, False),
-    ]:
-        assert _u_tied.within_reach(np.array(ties), m, sum(ties) - m) is expected
-
-
 @pytest.mark.parametrize("step", [1, 7])
 def test_past_the_limit_exact_refuses_and_auto_is_normal(step):
     x, y = np.arange(9000) // step, np.arange(8000) // step + 70.5
-    with pytest.raises(ValueError, match="'exact' is past its limit for 8,000 against 9,000"):
+    with pytest.raises(ValueError, match="'exact' is past its limit"):
         es.mann_whitney_test(x, y, method="exact")
     assert es.mann_whitney_test(x, y) == es.mann_whitney_test(x, y, method="asymptotic")
 
@@ -171,24 +146,6 @@ def test_a_tiny_sample_among_many_ties_is_not_treated_as_normal():
         assert result.pvalue == pytest.approx(s**3 / 6, rel=0.005)
 
 
-@pytest.mark.parametrize(
-    "x", [[0, 0, 0, 0], [0, 0, 1, 2], [0, 2, 2, 3], [3, 3, 3, 3], [0, 0, 0, 1]]
-)
-def test_the_lopsided_limit_is_near_the_exact_law(x, alternative):
-    y = np.repeat([0, 1, 2, 3], [17_000, 1500, 1000, 500])
-    exact, ranked = es.mann_whitney_test(x, y, alternative=alternative), u_statistic(np.array(x), y)
-    assert exact.method == "exact"
-    limit = _u_lopsided.log_pvalue(ranked.ties, ranked.x_counts, alternative)
-    # Drawing with replacement errs by about C(4, 2) / 500 at most.
-    assert limit == pytest.approx(exact.log_pvalue, abs=0.015)
-
-
-def test_the_lopsided_limit_is_kept_for_a_law_far_from_normal():
-    even, mostly_zero = np.full(10_000, 2), np.array([19_800] + [2] * 100)
-    assert [_u_lopsided.beats_normal(even, m) for m in (23, 25)] == [True, False]
-    assert [_u_lopsided.beats_normal(mostly_zero, m) for m in (3000, 4000)] == [True, False]
-
-
 @pytest.mark.parametrize("test", [es.mann_whitney_test, es.ks_test])
 @pytest.mark.parametrize("option", ["method", "alternative"])
 def test_unknown_options_are_refused(test, option):
@@ -196,28 +153,31 @@ def test_unknown_options_are_refused(test, option):
         test([1], [2], **{option: "both"})
 
 
-@pytest.mark.parametrize("u", [5, 20, 40])
-def test_the_tilt_moves_the_mean_of_u_to_its_target(u):
-    null = es.null_distribution(8, 15)
-    tilt = _u_untied._tilt_towards(u, 8, 15, least=1e-3)
-    means = [
-        np.average(null.values, weights=null.counts * np.exp(-t * null.values))
-        for t in (tilt, 1.002 * tilt)
-    ]
-    assert means[1] <= u < means[0]
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        (np.arange(5000), np.arange(5000) + 50.5),
+        (np.arange(20) * 25_000 + 0.5, np.arange(500_000)),
+        (np.arange(2) + 5, np.arange(20_000) // 2),
+        (np.arange(300) % 5, np.arange(300) ** 2 % 5),
+        (np.arange(300) // 290 * 4, np.arange(300) % 4 + 1),
+        (np.arange(5000) % 2, np.arange(5000) % 3 > 0),
+        (np.maximum(np.arange(5000), 4950), np.maximum(np.arange(5000), 4950)),
+    ],
+)
+def test_the_stated_sizes_are_counted(x, y):
+    assert es.mann_whitney_test(x, y).method == "exact"
 
 
-@pytest.mark.parametrize(("m", "n"), [(3, 4), (21, 22)])
-def test_the_chance_of_any_range_of_u(m, n):
-    chances, top = es.null_distribution(m, n).probabilities, m * n
-    ends = [0, 1, top // 2 - 1, top // 2, top // 2 + 1, top - 1]
-    for low, high in [(a, b) for a in ends for b in ends if a <= b]:
-        found = math.exp(_u_untied.log_chance(low, high, m, n))
-        assert found == pytest.approx(chances[low : high + 1].sum(), rel=1e-9, abs=0)
-
-
-def test_the_tied_table_without_ties_is_the_untied_law():
-    rows = _u_tied._tabulate(np.ones(7, dtype=int), 3)
-    assert len(rows) == 4
-    for k in (1, 2, 3):
-        assert rows[k][::2] == pytest.approx(es.null_distribution(k, 7 - k).probabilities)
+@pytest.mark.parametrize("x", [[0] * 4, [0, 0, 1, 2], [0, 2, 2, 3], [3, 3, 3, 0], [0, 0, 0, 1]])
+def test_a_few_values_in_a_huge_tied_pool_are_as_if_drawn_with_replacement(x, alternative):
+    y = np.repeat([0, 1, 2, 3], [170_000, 15_000, 10_000, 5000])
+    pooled = np.append(x, y)
+    ranks = np.unique(stats.rankdata(pooled)) - (len(pooled) + 1) / 2
+    draws = np.indices((4,) * 4).reshape(4, -1)
+    chances = (np.bincount(pooled) / len(pooled))[draws].prod(axis=0)
+    sums, seen = ranks[draws].sum(axis=0), ranks[x].sum()
+    extreme = {"less": sums <= seen, "greater": sums >= seen, "two-sided": abs(sums) >= abs(seen)}
+    result = es.mann_whitney_test(x, y, alternative=alternative)
+    assert result.method == "asymptotic"
+    assert result.pvalue == pytest.approx(chances[extreme[alternative]].sum(), rel=1e-6)

@@ -67,24 +67,6 @@ def test_a_tiny_coverage_keeps_its_digits():
     assert es.proportion_coverage(50, 1e-20, method="wald") == pytest.approx(5e-19, rel=1e-9, abs=0)
 
 
-@pytest.mark.parametrize(
-    ("function", "arguments", "message"),
-    [
-        (es.proportion_interval, (-1, 5), "successes is not a count from 0 to trials"),
-        (es.proportion_interval, (6, 5), "successes is not a count"),
-        (es.proportion_interval, (0.4, 5), "successes is not a count"),
-        (es.proportion_interval, (0, 0), "trials is not a positive whole number"),
-        (es.proportion_interval, (1, 2.5), "trials is not a positive whole number"),
-        (es.proportion_interval, ([1, 2], [3, 4, 5]), "shapes must match"),
-        (es.proportion_coverage, (5, 1.1), "p is outside"),
-        (es.proportion_coverage, (10**13, 0.5), "trials must be at most 1,000,000,000,000,"),
-    ],
-)
-def test_bad_input_is_refused(function, arguments, message):
-    with pytest.raises(ValueError, match=message):
-        function(*arguments)
-
-
 def test_an_unknown_method_is_refused():
     with pytest.raises(ValueError, match="method must be one of"):
         es.proportion_coverage(5, 0.5, method="exact")

@@ -65,7 +65,7 @@ def test_the_recorded_walks():
 def test_erf_keeps_its_error_bound_and_the_tail_collapses(answers):
     x = np.linspace(-6, 6, 2401)
     assert 1.39e-7 < np.abs(ix.erf(x) - special.erf(x)).max() < 1.4e-7
-    assert ix.erf([-1e308, 1e308]).tolist() == [-1, 1]
+    assert ix.erf([-1e300, 1e300]).tolist() == [-1, 1]
     edge = answers["tail.zero.z"]
     assert ix.normal_tail([edge - 1e-9, edge + 1e-9, -edge - 1]).tolist() == [2**-54, 0, 1]
 

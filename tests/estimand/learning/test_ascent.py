@@ -66,7 +66,7 @@ def test_natural_steps_ignore_the_units_of_a_logistic_regression(units):
 def test_a_parameter_without_information(information):
     options = {"step_size": 1, "steps": 1, "information": lambda w: information}
     assert es.gradient_ascent(lambda w: [4, 0], [0, 7], **options).estimate.tolist() == [2, 7]
-    with pytest.raises(ValueError, match="no finite direction at start"):
+    with pytest.raises(ValueError, match="start has no finite direction"):
         es.gradient_ascent(lambda w: [4, 1], [0, 7], **options)
 
 
@@ -109,20 +109,39 @@ def test_the_start_survives_a_gradient_that_writes_to_its_argument():
 
 
 @pytest.mark.parametrize(
-    ("change", "message"),
+    ("path", "diverged"),
     [
-        ({"start": [1, None]}, "start has 1 value that is missing"),
-        ({"start": []}, "start is empty"),
-        ({"step_size": 0}, "step_size is not positive"),
-        ({"step_size": [1, 2]}, "step_size must be one number"),
-        ({"steps": 0}, "steps must be at least 1"),
-        ({"bounds": [0, 1, 2]}, r"bounds must be \(low, high\)"),
-        ({"bounds": (1.5, 3)}, "start must lie within bounds"),
-        ({"bounds": ([0, 0], [3, 1])}, "start must lie within bounds"),
-        ({"gradient": np.sum}, r"gradient returned shape \(\), but start has \(2,\)"),
-        ({"information": lambda w: np.eye(3)}, r"information returned shape \(3, 3\) for 2"),
+        ([0, 1], False),
+        ([0, 0, 0], False),
+        ([0, 1, -1], True),
+        ([0, 1, 0], False),
+        ([0, 1, 3], False),
+        ([0, 1, 9, 7], True),
+        ([0, 3, 4, 2], False),
+        ([1, 1, 1 + 1e-12, 1], False),
     ],
 )
-def test_refusals(change, message):
-    with pytest.raises(ValueError, match=message):
-        es.gradient_ascent(**{"gradient": np.negative, "start": [1, 2], "step_size": 1} | change)
+@pytest.mark.parametrize("unit", [2.0**-600, 1, 2.0**600])
+def test_divergence_is_a_reversal_wider_than_the_first_step(path, diverged, unit):
+    moves = iter(unit * np.diff(path))
+    found = es.gradient_ascent(
+        lambda _: next(moves), unit * path[0], step_size=1, steps=len(path) - 1
+    )
+    assert found.diverged == diverged
+
+
+@pytest.mark.parametrize(("tolerance", "steps"), [(4, 0), (2, 1), (1.9, 2), (1, 2), (0.9, None)])
+def test_a_gap_equal_to_the_tolerance_is_within_it(tolerance, steps):
+    assert es.Ascent(np.array([4.0, 2, 1]), False, "").steps_to(0, tolerance=tolerance) == steps
+
+
+def test_an_ascent_works_in_double_precision_whatever_it_is_given():
+    found = es.gradient_ascent(
+        lambda _: np.float16(1), 0, step_size=0.1, steps=1, information=lambda _: np.float16(3)
+    )
+    assert found.estimate == pytest.approx(0.1 / 3, rel=1e-15)
+
+
+def test_an_overflow_on_the_last_step_is_divergence():
+    found = es.gradient_ascent(lambda v: 1 / (1 - float(v)), 0, step_size=1, steps=2)
+    assert (found.path.tolist(), found.diverged) == ([0, 1], True)

@@ -3,7 +3,6 @@ import pytest
 from scipy import optimize
 
 import estimand as es
-from estimand.learning.ewc import _fewer_rows
 
 NEW = es.LinearTask([0.5, 3], noise_sd=0.1)
 FORMS = [3, [1, 0, 4], [[2, 1, 0], [1, 2, 1], [0, 1, 9]], np.ones((3, 3))]
@@ -70,27 +69,6 @@ def test_samples_have_the_moments_of_their_task():
     assert repr(task) == "linear task with 2 weight(s), noise SD 0.1"
 
 
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"information": [1, -1]}, "information has 1 value that is negative"),
-        ({"information": [1, 1, 1]}, "information must be a number, 2 numbers or 2 × 2"),
-        ({"information": [[1, 2], [2, 1]]}, "information must be symmetric and positive"),
-        ({"information": [[1, 0.5], [0, 1]]}, "information must be symmetric and positive"),
-        ({"strength": -1}, "strength is negative"),
-        ({"strength": 0, "X": [[1, 1], [2, 2]]}, "X has collinear columns"),
-        ({"strength": 0, "X": [[1, 0], [2, 0]]}, "X has collinear columns"),
-        ({"old_weights": [1]}, "old_weights has 1 values for 2 columns"),
-        ({"y": [1]}, "lengths must match"),
-        ({"y": [1, np.nan]}, "y has 1 value that is missing"),
-    ],
-)
-def test_refusals(change, message):
-    arguments = {"X": np.eye(2), "y": [1, 2], "old_weights": [0, 0], "information": 1}
-    with pytest.raises(ValueError, match=message):
-        es.fit_ewc(**arguments | {"strength": 1} | change)
-
-
 def test_other_refusals():
     with pytest.raises(ValueError, match="lengths must match"):
         NEW.mse([1])
@@ -102,7 +80,12 @@ def test_other_refusals():
         es.LinearTask([1], noise_sd=0)
 
 
-def test_a_tall_problem_shrinks_to_a_square_one_with_the_same_solution():
-    draws = np.random.default_rng(0).normal(size=(20, 4))
-    X, y = draws[:, 1:], draws[:, 0]
-    assert np.linalg.solve(*_fewer_rows(X, y)) == pytest.approx(np.linalg.lstsq(X, y)[0])
+@pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
+def test_linear_information_in_any_units(unit):
+    assert es.linear_information([2 * unit], noise_sd=unit) == pytest.approx(4)
+
+
+def test_a_move_that_a_singular_penalty_ignores_costs_nothing():
+    information = np.outer([1.0, 3, 7], [1.0, 3, 7])
+    assert es.ewc_penalty([3, -1, 0], [0, 0, 0], information=information, strength=2) == 0
+    assert es.ewc_penalty([1], [0], information=1, strength=0) == 0

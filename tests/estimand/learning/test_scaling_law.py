@@ -46,29 +46,5 @@ def test_the_errors_of_a_design(answers, name):
     assert plan.loglik == pytest.approx(-36 * stats.norm.entropy(scale=0.01))
 
 
-@pytest.mark.parametrize(
-    ("call", "message"),
-    [
-        (lambda: es.ScalingLaw(1, 1, 1, 0, 1), "alpha is not positive"),
-        (lambda: es.ScalingLaw(None, 1, 1, 1, 1), "E is missing"),
-        (lambda: es.ScalingLaw([1, 2], 1, 1, 1, 1), "must have the same shape"),
-        (lambda: es.ScalingLaw.published("other"), "source must be one of"),
-        (lambda: LAW.predict(0, 1), "parameters is not positive"),
-        (lambda: LAW.predict([1, 2], [1, 2, 3]), "shapes must match"),
-        (lambda: LAW.allocate(-1), "compute is not positive"),
-        (lambda: LAW.plan(*grid(9, 10), noise_sd=0), "noise_sd is not positive"),
-        (lambda: LAW.plan(*grid(9, 10), noise_sd=1).correlation("A", "a"), "second must be one"),
-        (lambda: es.ScalingLaw(*np.ones((5, 2))).plan(*grid(9, 10), noise_sd=1), "needs one law"),
-        (
-            lambda: es.ScalingLaw(1, 1, 1, 0.3, 0.3).plan(*DESIGNS["ray"], noise_sd=1),
-            "cannot determine the five constants",
-        ),
-    ],
-)
-def test_refusals(call, message):
-    with pytest.raises(ValueError, match=message):
-        call()
-
-
 def test_the_floor_may_be_zero():
     assert es.ScalingLaw(0, 2, 3, 1, 1).predict(2, 3) == 2

@@ -4,8 +4,14 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_validate
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    cross_val_predict,
+    cross_val_score,
+    cross_validate,
+)
 
 import estimand as es
 
@@ -78,31 +84,6 @@ def test_a_fold_with_no_score_is_named():
         es.nested_cross_validate({"a": echo}, range(12), y, folds=folds, score=es.auc)
 
 
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"score": lambda y, p: np.nan}, "fold 0 has no valid score: score is missing"),
-        ({"score": lambda y, p: y}, "score must return one number"),
-        ({"fit": lambda X, y: Ridge()}, "fit must return a function"),
-        ({"fit": lambda X, y: lambda new: 1}, r"2 rows got predictions of shape \(\)"),
-        ({"X": [1, 2, 3, np.nan]}, "fold 1 has no valid score: the prediction has 1"),
-        ({"y": [1, 2, 3, None]}, "^y has 1"),
-        ({"y": [1, 2, 3]}, "X and y must have the same rows"),
-        ({"folds": 5}, r"folds must be \(train, test\) pairs"),
-        ({"folds": [([0], [1])]}, "folds must number at least 2, not 1"),
-        ({"folds": [([0], [1]), ([0], [])]}, "fold 1 needs train and test positions in 0 to 3"),
-        ({"folds": [([0], [1]), ([4], [1])]}, "fold 1 needs"),
-        ({"folds": [([0], [1]), ([0], [-1])]}, "fold 1 needs"),
-        ({"folds": [([0], [1]), ([0], [True])]}, "fold 1 needs"),
-        ({"folds": [([0], [1]), ([0, 1], [1, 2])]}, "fold 1 tests on a row that it trains on"),
-    ],
-)
-def test_bad_input(changes, message):
-    good = {"fit": echo, "X": range(4), "y": range(4), "folds": in_order(2, 2), "score": es.rmse}
-    with pytest.raises(ValueError, match=message):
-        es.cross_validate(**good | changes)
-
-
 def test_nested_agrees_with_a_grid_search():
     search = GridSearchCV(Ridge(), {"alpha": ALPHAS}, cv=3, scoring=RMSE)
     expected = cross_validate(search, X, Y, cv=FOLDS, scoring=RMSE, return_estimator=True)
@@ -141,15 +122,6 @@ def test_the_first_best_candidate_is_chosen(score, direction, winner):
     assert repr(result).splitlines()[-1].split() == f"chosen in fold 2 {winner}".split()
 
 
-def test_bad_searches():
-    with pytest.raises(ValueError, match="higher_is_better must be"):
-        nested([ridge], score=np.dot)
-    with pytest.raises(ValueError, match="candidates must hold"):
-        nested({})
-    with pytest.raises(ValueError, match="inner_folds of fold 0 must number at least 2"):
-        nested([ridge], folds=es.kfold(43, 2, rng=1))
-
-
 def test_a_data_frame_reaches_the_learner_with_its_column_names():
     frame = pd.DataFrame({"guess": [1.0, 2, 3, 8]}, index=[3, 2, 1, 0])
     result = es.cross_validate(
@@ -160,3 +132,43 @@ def test_a_data_frame_reaches_the_learner_with_its_column_names():
         score=es.rmse,
     )
     assert result.pooled_score == 2
+
+
+@pytest.mark.parametrize(
+    ("score", "scoring"),
+    [(es.accuracy, "accuracy"), (es.auc, "roc_auc"), (es.log_loss, "neg_log_loss")],
+)
+def test_a_scikit_learn_estimator_is_cloned_and_asked_for_what_the_score_needs(score, scoring):
+    rng, y = np.random.default_rng(0), np.array(["no", "yes"] * 30)
+    rows, folds = rng.normal(size=(60, 2)) + (y == "yes")[:, None], es.stratified_kfold(y, 3, rng=0)
+    model = LogisticRegression()
+    expected = abs(cross_val_score(model, rows, y, cv=folds, scoring=scoring))
+    found = es.cross_validate(model, rows, y, folds=folds, score=score)
+    assert found.fold_scores == pytest.approx(expected)
+    assert not hasattr(model, "coef_")
+
+
+@pytest.mark.parametrize(
+    "rows", [[[1.5, "a"], [np.nan, "b"]], [[1, None], [2, 3]], [["a"], ["b", "c"]], ["a", "bc"]]
+)
+def test_a_list_of_rows_reaches_the_learner_as_given(rows):
+    seen = []
+
+    def fit(X, y):
+        seen.extend(X.tolist())
+        return es.mean_predictor(X, y)
+
+    es.cross_validate(fit, rows, [1, 2], folds=[([0], [1]), ([1], [0])], score=es.rmse)
+    assert repr(seen) == repr(rows)
+
+
+def test_a_learner_may_reuse_the_array_that_it_returns():
+    out, y, folds = np.empty(2), [1, 2, 4, 8], es.kfold(4, 2, rng=0)
+    found = es.cross_validate(
+        lambda X, y: lambda new: np.add(0 * new, y.mean(), out=out),
+        y,
+        y,
+        folds=folds,
+        score=es.rmse,
+    )
+    assert found == es.cross_validate(es.mean_predictor, y, y, folds=folds, score=es.rmse)

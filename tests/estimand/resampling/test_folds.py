@@ -66,8 +66,8 @@ def test_missing_labels_are_refused(incomplete):
     [
         (1, 2, "n must be at least 2"),
         (5, 1, "k must be at least 2"),
-        (5, 6, "k must be at most the number of rows, 5, not 6"),
-        (5, 2.5, "k must be a whole number"),
+        (5, 6, "k must be at most 5, not 6"),
+        (5, 2.5, "k is not whole"),
         (10**6, 501, "at most 500,000,000"),
     ],
 )

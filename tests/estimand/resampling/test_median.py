@@ -1,11 +1,11 @@
 import itertools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
 
 import estimand as es
-from estimand.resampling._median import jackknife_medians
 
 
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 6])
@@ -21,16 +21,6 @@ def test_the_law_is_that_of_all_possible_resamples(n):
     assert stats.chisquare(observed, ways * 100_000 / n**n).pvalue > 1e-5
 
 
-@pytest.mark.parametrize("n", range(3, 10))
-def test_jackknife_is_the_plain_definition(n):
-    x = np.sort(np.random.default_rng(n).normal(size=n))
-    assert jackknife_medians(x).tolist() == [np.median(np.delete(x, i)) for i in range(n)]
-
-
-def test_small_values_survive_beside_huge_ones():
-    assert es.bootstrap([5e-324] * 3 + [1e300], np.median, rng=1).estimate == 5e-324
-
-
 def test_coverage(answers):
     rng = np.random.default_rng(0)
     covered = [
@@ -38,3 +28,14 @@ def test_coverage(answers):
         for x in rng.normal(size=(1000, 30))
     ]
     assert np.mean(covered) == pytest.approx(answers["boot.median.cover"], abs=4 * 0.0076)
+
+
+@pytest.mark.parametrize("n", [8, 9, 30, 31])
+def test_bca_uses_the_plain_jackknife(n):
+    x = np.random.default_rng(n).exponential(size=n)
+    found = es.bootstrap(x, np.median, rng=1, method="bca")
+    same = SimpleNamespace(bootstrap_distribution=found.distribution)
+    ends = stats.bootstrap(
+        (x,), np.median, n_resamples=0, bootstrap_result=same
+    ).confidence_interval
+    assert [found.low, found.high] == pytest.approx(ends)

@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 import estimand as es
-from estimand.resampling.positions import default_workers
 
 
 @pytest.mark.parametrize("n", [2, 7, 1986, 2048, 2049, 70_000])
@@ -37,9 +36,3 @@ def test_limits():
         es.resample_positions(0, rng=1)
     with pytest.raises(ValueError, match=r"^n_resamples must be at least 1"):
         es.resample_positions(3, rng=1, n_resamples=0)
-
-
-@pytest.mark.parametrize(("cores", "threads"), [(None, 1), (3, 3), (64, 4)])
-def test_only_large_jobs_get_threads_and_at_most_four(monkeypatch, cores, threads):
-    monkeypatch.setattr("os.cpu_count", lambda: cores)
-    assert [default_workers(2**20 - 1), default_workers(2**20)] == [1, threads]

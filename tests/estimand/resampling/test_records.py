@@ -52,3 +52,8 @@ def test_bad_input():
         es.record(1, packages=["no-such-package"])
     with pytest.raises(ValueError, match="rng must be"):
         es.record(None)
+
+
+def test_a_generator_without_a_seed_is_recorded_as_such():
+    found = es.record(np.random.default_rng(np.random.RandomState(1)))
+    assert (found.seed, found.spawn_key, found.fresh) == (None, (), False)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import optimize, stats
 
 import estimand as es
 
@@ -26,26 +27,9 @@ def test_containers(container):
     labels, scores = [0, 0, 1, 1], [1, 2, 2, 3]
     assert es.auc(container(labels), scores) == es.auc([*"nnyy"], container(scores)) == 0.875
     assert type(es.auc(labels, scores)) is float
+    labels, scores = 3 * labels, 3 * scores
     found = es.auc_interval(container(labels), container(scores), rng=1, n_resamples=50)
     assert found == es.auc_interval(labels, scores, rng=1, n_resamples=50)
-
-
-def test_interval_is_the_plain_definition():
-    labels, scores = np.array([0, 1, 0, 0, 1, 0, 0]), np.array([3, 3, 1, 4, 5, 1, 2])
-    resamples = es.resample_positions(7, rng=2, n_resamples=400)
-    expected = [by_pairs(labels[p], scores[p]) for p in resamples if np.ptp(labels[p])]
-    result = es.auc_interval(labels, scores, rng=2, n_resamples=400, confidence_level=0.6)
-    assert len(expected) < 400
-    assert result.distribution == pytest.approx(expected)
-    assert [result.low, result.high] == pytest.approx(np.quantile(expected, [0.2, 0.8]))
-    assert result.standard_error == pytest.approx(np.std(expected, ddof=1))
-    assert (result.estimate, result.method, result.confidence_level) == (0.85, "percentile", 0.6)
-
-
-def test_defaults():
-    result = es.auc_interval(np.arange(60) % 2, np.ones(60), rng=1)
-    assert repr(result) == "0.5, 95% interval [0.5, 0.5] (percentile)"
-    assert len(result.distribution) == 9999
 
 
 def test_whole_groups_are_resampled():
@@ -65,14 +49,6 @@ def test_copies_of_a_subject_add_nothing():
     assert grouped == es.auc_interval(labels, scores, rng=1, n_resamples=500)
 
 
-def test_small_samples_are_undercovered(answers):
-    rng, labels = np.random.default_rng(0), np.repeat([1, 0], 10)
-    samples = rng.normal(np.where(labels, 0.95, 0.4), np.where(labels, 0.2, 0.25), (600, 20))
-    results = [es.auc_interval(labels, s, rng=rng, n_resamples=1000) for s in samples]
-    found = es.Simulation([(r.covers(0.9571), r.width, r.width == 0) for r in results]).mean
-    assert (abs(found.estimate - answers["auc.boot.small"]) < 4 * found.standard_error).all()
-
-
 @pytest.mark.parametrize("function", [es.auc, lambda *data: es.auc_interval(*data, rng=1)])
 def test_bad_data(function, incomplete):
     for labels, scores, message in [
@@ -86,25 +62,45 @@ def test_bad_data(function, incomplete):
             function(labels, scores)
 
 
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"groups": [1, 1]}, "groups needs at least 2"),
-        ({"groups": [1, 2, 3]}, "labels has 2, groups has 3"),
-        ({"n_resamples": 1}, "n_resamples must be at least 2"),
-        ({"confidence_level": 1}, "confidence_level must"),
-    ],
-)
-def test_bad_options(options, message):
-    with pytest.raises(ValueError, match=message):
-        es.auc_interval([0, 1], [1, 2], rng=1, **options)
+def test_with_ample_data_the_interval_is_the_plain_percentile():
+    labels, scores = np.arange(100) % 2, np.random.default_rng(0).integers(9, size=100)
+    resamples = es.resample_positions(100, rng=2, n_resamples=400)
+    expected = [by_pairs(labels[p], scores[p]) for p in resamples]
+    result = es.auc_interval(labels, scores, rng=2, n_resamples=400, confidence_level=0.6)
+    assert result.distribution == pytest.approx(expected)
+    assert [result.low, result.high] == pytest.approx(np.quantile(expected, [0.2, 0.8]))
+    assert result.standard_error == pytest.approx(np.std(expected, ddof=1))
+    assert (result.method, result.confidence_level) == ("percentile", 0.6)
+    assert result.estimate == pytest.approx(by_pairs(labels, scores))
 
 
-def test_two_resamples_must_hold_both_classes():
-    for seed in range(20):
-        kept = np.ptp(es.resample_positions(2, rng=seed, n_resamples=2), axis=1).sum()
-        if kept == 2:
-            assert es.auc_interval([0, 1], [1, 2], rng=seed, n_resamples=2).low == 1
-        else:
-            with pytest.raises(ValueError, match=f"n_resamples is too small: {kept} resample"):
-                es.auc_interval([0, 1], [1, 2], rng=seed, n_resamples=2)
+def test_resamples_of_one_class_are_dropped():
+    labels = np.arange(200) < 5
+    kept = labels[es.resample_positions(200, rng=1)].any(axis=1).sum()
+    assert len(es.auc_interval(labels, np.sin(range(200)), rng=1).distribution) == kept < 9999
+
+
+@pytest.mark.parametrize(("m", "n"), [(5, 5), (7, 200), (300, 300)])
+@pytest.mark.parametrize(("slope", "estimate"), [(1, 1), (-1, 0), (0, 0.5)])
+def test_where_every_resample_agrees_the_interval_is_newcombes(m, n, slope, estimate):
+    def excess(A):  # Hanley and McNeil's variance, with each class's size set to their mean
+        shared = A / (2 - A) + 2 * A**2 / (1 + A) - 2 * A**2
+        variance = (A * (1 - A) + ((m + n) / 2 - 1) * shared) / (m * n)
+        return (estimate - A) ** 2 - stats.norm.ppf(0.95) ** 2 * variance
+
+    low = estimate and optimize.brentq(excess, 1e-9, estimate - 1e-9)
+    high = optimize.brentq(excess, estimate + 1e-9, 1 - 1e-9) if estimate < 1 else 1
+    labels = np.repeat([0, 1], [m, n])
+    found = es.auc_interval(labels, slope * labels, rng=1, n_resamples=50, confidence_level=0.9)
+    assert [found.low, found.high] == pytest.approx([low, high])
+    assert found.method == "percentile and score"
+
+
+@pytest.mark.parametrize(("truth", "spread"), [(0.8, 1), (0.95, 1), (0.8, 2.5)])
+@pytest.mark.parametrize(("m", "n"), [(5, 200), (10, 200), (10, 10), (30, 200)])
+def test_a_small_class_keeps_the_level(truth, spread, m, n):
+    rng, labels = np.random.default_rng(0), np.repeat([1, 0], [m, n])
+    gap = stats.norm.ppf(truth) * np.hypot(1, spread)
+    samples = rng.normal(gap * labels, np.where(labels, spread, 1), (500, m + n))
+    found = [es.auc_interval(labels, s, rng=rng, n_resamples=400).covers(truth) for s in samples]
+    assert np.mean(found) >= 0.92

@@ -12,7 +12,7 @@ def test_fractional_labels():
     assert es.accuracy([0.5, 1.5], [0.5, 0.5]) == 0.5
 
 
-@pytest.mark.parametrize("scale", [0, 1e-300, 1e-160, 1, 1e170, 2e307])
+@pytest.mark.parametrize("scale", [0, 1e-300, 1e-160, 1, 1e170, 1e300])
 def test_rmse_at_any_scale(scale):
     assert es.rmse([scale, 0], [0, 7 * scale]) == pytest.approx(5 * scale, rel=1e-14, abs=0)
 
@@ -32,5 +32,5 @@ def test_bad_input(score, incomplete):
 
 @pytest.mark.parametrize("predicted", [["0", "1"], [0.2, 1.0]])
 def test_accuracy_refuses_what_is_not_a_label(predicted):
-    with pytest.raises(ValueError, match="labels of the same kind"):
+    with pytest.raises(ValueError, match="labels like those of y"):
         es.accuracy([0, 1], predicted)

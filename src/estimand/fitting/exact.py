@@ -1,0 +1,254 @@
+"""Exact properties of estimators, found by adding or integrating where one might have simulated."""
+
+from typing import Any
+
+import numpy as np
+import scipy
+
+from estimand import _inputs as check
+from estimand._numerics import in_units, plain, standardised, within_floats
+from estimand._types import Axis, Data, Floats, Function, Numbers
+from estimand.results import Result, rounded
+
+MOST_PROBABILITIES = 20_000_000
+MOST_FLIPS = 24
+
+
+def binomial_probabilities(trials: int, p: Data) -> Floats:
+    """Return the probability of each count k = 0, …, n, along the last axis.
+
+        P(k) = C(n, k) pᵏ (1 − p)ⁿ⁻ᵏ
+
+    Raises:
+        ValueError: If `p` is outside [0, 1], or the result would exceed 20 million values.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.binomial_probabilities(2, 0.1)
+        array([0.81, 0.18, 0.01])
+    """
+    n, p = check.count(trials, "trials"), check.probabilities(p, "p")
+    check.count(n * max(p.size, 1), "trials times the size of p", at_most=MOST_PROBABILITIES)
+    return np.asarray(scipy.stats.binom.pmf(np.arange(n + 1), n, p[..., None]))
+
+
+def binomial_normal_distance(trials: int, p: float) -> float:
+    """Return the largest gap between a standardised proportion's CDF and the normal CDF.
+
+        sup |P(Z ≤ z) − Φ(z)|,  Z = (p̂ − p) / √(p(1 − p)/n)
+
+    Raises:
+        ValueError: Unless 0 < p < 1.
+
+    Examples:
+        >>> import estimand as es
+        >>> round(es.binomial_normal_distance(1, 0.5), 4)  # Φ(1) − ½
+        0.3413
+    """
+    n, p = check.count(trials, "trials"), check.level(p, "p")
+    heights = np.append(0.0, binomial_probabilities(n, p).cumsum())
+    return float(_largest_gap((np.arange(n + 1) / n - p) / np.sqrt(p * (1 - p) / n), heights))
+
+
+def normal_distance(z: Data, *, axis: Axis = None) -> Numbers:
+    """Return the largest gap between a sample's CDF and the standard normal CDF.
+
+        sup |Fₙ(z) − Φ(z)|
+
+    This is the one-sample Kolmogorov-Smirnov statistic. Standardise `z` first.
+
+    Raises:
+        ValueError: If `z` is empty, or has a missing value.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.normal_distance([0, 0, 0])
+        0.5
+    """
+    z = np.sort(check.sample(z, "z", axis=axis))
+    return _largest_gap(z, np.arange(z.shape[-1] + 1) / z.shape[-1])
+
+
+def _largest_gap(jumps: Floats, heights: Floats) -> Numbers:
+    """A staircase is furthest from a rising curve at the top or the foot of a step."""
+    normal = scipy.special.ndtr(jumps)
+    return plain(np.maximum(heights[1:] - normal, normal - heights[:-1]).max(axis=-1))
+
+
+class RaoBlackwell(Result):
+    """An estimator's mean and variance given each total T = 0, …, n.
+
+    `conditional_mean[t]` is the improved estimate for a sample with t successes.
+
+    Examples:
+        >>> import estimand as es
+        >>> first_flip = es.rao_blackwell(lambda x: x[:, 0], 4)
+        >>> round(first_flip.variance_before(0.5), 9), round(first_flip.variance_after(0.5), 9)
+        (0.25, 0.0625)
+    """
+
+    conditional_mean: Floats
+    conditional_variance: Floats
+
+    def mean(self, p: Data) -> Numbers:
+        """Return the expectation, which conditioning does not change."""
+        return self._expected(self.conditional_mean, p)
+
+    def variance_before(self, p: Data) -> Numbers:
+        """Return the original estimator's variance, Var E[δ | T] + E Var[δ | T]."""
+        return self.variance_after(p) + self._expected(self.conditional_variance, p)
+
+    def variance_after(self, p: Data) -> Numbers:
+        """Return the improved estimator's variance, Var E[δ | T]."""
+        return self._expected((self.conditional_mean - np.expand_dims(self.mean(p), -1)) ** 2, p)
+
+    def _expected(self, values: Floats, p: Data) -> Numbers:
+        return plain(np.vecdot(binomial_probabilities(values.shape[-1] - 1, p), values))
+
+    def __repr__(self) -> str:
+        return f"an estimator averaged given each total from 0 to {len(self.conditional_mean) - 1}"
+
+
+def rao_blackwell(estimator: Function, n: int) -> RaoBlackwell:
+    """Average an estimator over all sequences of n coin flips that share a total.
+
+        E[δ | T = t] = Σ δ(x) / C(n, t),  summed over the x with t ones
+
+    Those sequences are equally likely whatever p is, which is what makes T sufficient.
+
+    Args:
+        estimator: Takes a table of 0s and 1s, one sample to a row, and gives a value per row.
+        n: The sample size, at most 24, because all 2ⁿ sequences are visited.
+
+    Raises:
+        ValueError: If `n` is too large, or `estimator` does not give one finite value per row.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.rao_blackwell(lambda x: x[:, 0], 4).conditional_mean
+        array([0.  , 0.25, 0.5 , 0.75, 1.  ])
+    """
+    check.function(estimator, "estimator", "lambda x: x[:, 0]")
+    n = check.count(n, "n", at_most=MOST_FLIPS)
+    values = np.empty(2**n)
+    for codes in np.arange(2**n).reshape(-1, min(2**n, 4096)):  # a sequence is a number's bits
+        found = check.floats(estimator(1.0 * (codes[:, None] >> np.arange(n) & 1)), "estimator(x)")
+        check.require(found.shape == codes.shape, "estimator must give one value per row of x")
+        values[codes] = found
+    [delta], origin, unit = standardised(values)
+    t = np.bitwise_count(np.arange(2**n))
+    means = np.bincount(t, delta) / np.bincount(t)
+    variances = np.bincount(t, (delta - means[t]) ** 2) / np.bincount(t)
+    return RaoBlackwell(origin + unit * means, np.asarray(in_units(variances, unit, power=2)))
+
+
+class ShrinkageRisk(Result):
+    """The error of a shrunken estimate. Where the factor is random, `factor` is its mean.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.shrinkage_risk(2, 1, factor=0.5).mse  # a bias of −1 and a variance of ¼
+        1.25
+    """
+
+    factor: Numbers
+    bias: Numbers
+    variance: Numbers
+    mse: Numbers
+
+    def __repr__(self) -> str:
+        if np.ndim(self.mse):
+            return f"{np.size(self.mse)} shrinkage risks"
+        return ", ".join(f"{name} {rounded(value)}" for name, value in vars(self).items())
+
+
+@within_floats("the risk")
+def shrinkage_risk(truth: Data, standard_error: Data, *, factor: Data) -> ShrinkageRisk:
+    """Return the exact risk of c X̄, where X̄ has mean θ and standard error s.
+
+        MSE = (c − 1)² θ² + c² s²
+
+    Args:
+        truth: θ. Every argument may be an array.
+        standard_error: s, which is σ/√n for a sample mean.
+        factor: A fixed c; or `"oracle"` for the best one, θ²/(θ² + s²); or `"plug_in"` for the
+            rule that puts X̄ in place of that unknown θ, in which case X̄ is taken to be normal.
+
+    Raises:
+        ValueError: If `standard_error` is not positive, or the risk overflows or underflows.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.shrinkage_risk(2, 1, factor="oracle")
+        factor 0.8, bias -0.4, variance 0.64, mse 0.8
+    """
+    rule, factor = (factor, 0) if isinstance(factor, str) else ("", factor)
+    theta, s, c = check.broadcast(truth=truth, standard_error=standard_error, factor=factor)
+    s2 = in_units(1.0, check.positive(s, "standard_error"), power=2)
+    if rule:
+        check.one_of(rule, "factor", ("oracle", "plug_in"))
+        c = theta**2 / (theta**2 + s2)
+    bias, variance = (c - 1) * theta, c**2 * s2
+    if rule == "plug_in":
+        # The trapezium rule on this grid averages a smooth function of a normal z exactly.
+        z = np.arange(-72, 73) / 8
+        weights, t = scipy.special.softmax(-(z**2) / 2), (theta / s)[..., None] + z  # t is X̄/s
+        error = z - t / (t**2 + 1)  # of the shrunken estimate, in units of s
+        c, bias = t**2 / (t**2 + 1) @ weights, -s * (t / (t**2 + 1) @ weights)
+        variance = s2 * (error**2 @ weights) - bias**2
+    return ShrinkageRisk(c.copy(), bias + 0.0, variance, bias**2 + variance)
+
+
+@np.errstate(all="ignore")
+def kl_divergence(
+    truth: Function, model: Function, *, support: tuple[float, float] = (-np.inf, np.inf)
+) -> float:
+    """Return the Kullback-Leibler divergence of a model from the truth, in nats.
+
+        KL(f ‖ g) = ∫ f(x) (log f(x) − log g(x)) dx
+
+    It is infinite if the model rules out something that can happen.
+
+    Args:
+        truth: log f, as a function of an array. Logarithms keep the far tails from underflowing.
+        model: log g, likewise.
+        support: A range that holds all of f. It is needed only if f is undefined elsewhere,
+            or is a peak too narrow to find, below about a hundredth of its distance from zero.
+
+    Raises:
+        ValueError: If f does not integrate to 1, or g integrates to more, or either is NaN.
+
+    Examples:
+        >>> import estimand as es
+        >>> from scipy.stats import norm
+        >>> round(es.kl_divergence(norm(0, 1).logpdf, norm(3, 1).logpdf), 9)  # 3²/2
+        4.5
+    """
+    check.require(np.shape(support) == (2,) and np.less(*support), "support must be (low, high)")
+    # Panels that grow geometrically find mass at any scale. t runs across all of them at once.
+    powers = 2.0 ** np.r_[-704:-16:8, -16:32:0.5, 32:705:8]
+    edges = np.unique(np.clip(np.append(-powers, powers), *support))
+    start, stop = np.array([edges[:-1], edges[1:]])[:, np.diff(np.sign(edges)) == 0]
+
+    def integrands(t: Floats) -> Floats:
+        x = start * (stop / start) ** t
+        log_f, log_g = _log_density(truth, x, "truth"), _log_density(model, x, "model")
+        f, ruled_out = np.exp(log_f), log_g == -np.inf
+        divergence = np.where((f > 0) & ~ruled_out, f * (log_f - log_g), 0)
+        parts = np.array([f, np.exp(log_g), f * ruled_out, divergence])
+        return np.transpose(np.vecdot(parts, x * np.log(stop / start)))
+
+    accuracy: Any = {"rtol": 1e-9, "atol": 1e-12, "max_subdivisions": 200}
+    f, g, ruled_out, kl = scipy.integrate.cubature(integrands, [0], [1], **accuracy).estimate
+    remedy = "it must be a log-density; if it is a narrow peak, say where with support"
+    check.require(abs(f - 1) < 1e-6, f"truth has a total probability of {f:.7g}: {remedy}")
+    check.require(g < 1 + 1e-6, f"model has a total probability of {g:.7g}: give a log-density")
+    return np.inf if ruled_out else max(float(kl), 0.0)
+
+
+def _log_density(function: Function, x: Floats, name: str) -> Floats:
+    check.function(function, name, "scipy.stats.norm(0, 1).logpdf")
+    values = check.returned(function(x.ravel()), name)
+    proper = values.shape == (x.size,) and not np.isnan(values).any()
+    check.require(proper, f"{name} must give a log-density, never NaN, at each point of support")
+    return np.where(values == np.inf, -np.inf, values).reshape(x.shape)  # a pole has no mass

@@ -1,0 +1,206 @@
+"""Tests that use only the order of the values: Mann-Whitney and Kolmogorov-Smirnov."""
+
+import math
+from typing import Literal, get_args
+
+import numpy as np
+import scipy
+
+from estimand import _inputs as check
+from estimand._types import Alternative, Axis, Data, Floats, Numbers, Positions
+from estimand.inference import _exact_d, _exact_u
+from estimand.results import Result, TwoSampleResult, rounded, table
+
+Method = Literal["auto", "exact", "asymptotic"]
+
+
+def mann_whitney_test(
+    x: Data,
+    y: Data,
+    *,
+    alternative: Alternative = "two-sided",
+    method: Method = "auto",
+    axis: Axis = None,
+) -> TwoSampleResult:
+    """Test whether two independent samples are exchangeable, by how often x beats y.
+
+        U = #(xᵢ > yⱼ) + ½ #(xᵢ = yⱼ)
+        z = (|U − n₁n₂/2| − ½) / σ,  σ² = n₁n₂ Σ t (N² − t²) / (12 N (N − 1))
+
+    Here N = n₁ + n₂ and t runs over the sizes of the tie groups. The exact two-sided p-value is
+    the share of all relabellings of the pooled data whose U is at least as far from n₁n₂/2.
+
+    Without ties, the exact test reaches n₁n₂ = 1,000,000 at any sizes, and 5,000 a side. With
+    ties it reaches n₁n₂ = 40,000, further if few values are distinct, and any size if two are.
+
+    Args:
+        x: The first sample.
+        y: The second sample.
+        alternative: "greater" if x is suspected of the greater values, "less" if y is.
+        method: "exact" counts and "asymptotic" refers z to the normal law. "auto" counts where
+            the sizes and ties allow. Beyond that it is asymptotic, and if U is far from normal
+            it takes the limit in which only the larger sample grows.
+        axis: For many pairs of samples at once, the axis that holds the observations. This
+            needs `method="asymptotic"`.
+
+    Raises:
+        ValueError: If a sample is empty, or `method="exact"` is past its limit.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.mann_whitney_test([1, 1, 1, 2, 2], [2, 2, 3, 3, 3])
+        U = 2, p = 0.04762 (two-sided, exact)
+    """
+    x, y = _checked(x, y, alternative, method, axis)
+    n1, n2, N = x.shape[-1], y.shape[-1], float(x.shape[-1] + y.shape[-1])
+    xs, ys = _counts_by_value(x, y)  # how many x's and y's there are at each value, rising
+    ys_below, t = ys.cumsum(axis=-1) - ys, xs + ys
+    u = np.vecdot(xs, ys_below) + np.vecdot(xs, ys) / 2
+    if method != "asymptotic" and (found := _exact_u.log_pvalue(t[t > 0], n1, u, alternative)):
+        return TwoSampleResult(u, *_pvalues(*found, method, n1, n2), alternative, "U")
+
+    sigma = np.sqrt(n1 * n2 * np.vecdot(t, N**2 - t**2) / (12 * N * (N - 1)))
+    with np.errstate(divide="ignore"):  # if every value is tied, z = −∞ and p = 1
+        z = (_towards(alternative, u - n1 * n2 / 2) - 0.5) / sigma
+    log_p = scipy.special.log_ndtr(-z) + np.log(2) * (alternative == "two-sided")
+    return TwoSampleResult(u, *_pvalues(log_p, "asymptotic", method, n1, n2), alternative, "U")
+
+
+def ks_test(
+    x: Data, y: Data, *, alternative: Alternative = "two-sided", method: Method = "auto"
+) -> TwoSampleResult:
+    """Test whether two independent samples share a distribution, by their empirical CDFs.
+
+        D = max |F₁(v) − F₂(v)|
+        asymptotic p = 2 Σ (−1)ᵏ⁻¹ exp(−2k²t²),  t = D √(n₁n₂ / (n₁ + n₂))
+
+    The exact p-value is the share of all relabellings of the pooled data, ties and all, whose D
+    is at least as large. It reaches 10,000 a side, or 100 against a million, with any ties. It
+    reaches any size for untied samples of equal length, or for two distinct values; and for up
+    to 5,000 distinct values, unless p is below about 10⁻¹⁸.
+
+    Args:
+        x: The first sample.
+        y: The second sample.
+        alternative: "greater" takes D = max (F₁ − F₂), which is large when x has the *smaller*
+            values. "less" takes D = max (F₂ − F₁).
+        method: "exact" counts, and "asymptotic" uses the limit above, which ignores ties. "auto"
+            counts where it can. Beyond that it is asymptotic, and allows for heavy ties or one
+            small sample by counting on a coarser grid.
+
+    Raises:
+        ValueError: If a sample is empty, or `method="exact"` is past its limit.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.ks_test([0, 1, 2], [10, 11, 12])
+        D = 1, p = 0.1 (two-sided, exact)
+    """
+    x, y = _checked(x, y, alternative, method)
+    n1, n2, (xs, ys) = len(x), len(y), _counts_by_value(x, y)
+    # This is n₁n₂ (F₁ − F₂), a whole number, so that equal gaps compare equal.
+    gap = int(_towards(alternative, n2 * xs.cumsum() - n1 * ys.cumsum()).max())
+    d, ties = gap / (n1 * n2), (xs + ys)[xs + ys > 0]
+    if method != "asymptotic" and (found := _exact_d.log_pvalue(ties, n1, gap, alternative)):
+        return TwoSampleResult(d, *_pvalues(*found, method, n1, n2), alternative, "D")
+
+    t = d * math.sqrt(n1 * n2 / (n1 + n2))
+    log_p = 0 - 2 * t**2
+    if alternative == "two-sided":  # far out, only the first term of the series counts
+        log_p = math.log(2) + log_p if t > 3 else math.log(scipy.special.kolmogorov(t))
+    return TwoSampleResult(d, *_pvalues(log_p, "asymptotic", method, n1, n2), alternative, "D")
+
+
+class NullDistribution(Result):
+    """A statistic's attainable `values`, rising, and the `counts` of orderings that give each.
+
+    Examples:
+        >>> import estimand as es
+        >>> null = es.null_distribution(2, 2)
+        >>> null.counts, null.total
+        (array([1, 1, 2, 1, 1]), 6)
+    """
+
+    statistic: str
+    values: Floats
+    counts: Positions
+
+    @property
+    def total(self) -> int:
+        """The number of orderings, C(n₁ + n₂, n₁)."""
+        return int(self.counts.sum())
+
+    @property
+    def probabilities(self) -> Floats:
+        """The chance of each value under the null."""
+        return self.counts / self.total
+
+    @property
+    def pvalues(self) -> Floats:
+        """The exact two-sided p-value of each value."""
+        above: Floats = self.counts[::-1].cumsum()[::-1] / self.total
+        return above if self.statistic == "D" else (2 * np.minimum(above, above[::-1])).clip(0, 1)
+
+    def __repr__(self) -> str:
+        columns = zip(self.values, self.counts, self.probabilities, strict=True)
+        rows = [[rounded(value), str(count), rounded(chance)] for value, count, chance in columns]
+        shown = rows if len(rows) <= 17 else [*rows[:6], ["...", "", ""], *rows[-6:]]
+        return table([[self.statistic, "count", "probability"], *shown])
+
+
+def null_distribution(n1: int, n2: int, *, statistic: Literal["U", "D"] = "U") -> NullDistribution:
+    """Count the orderings of two untied samples by Mann-Whitney's U or by the two-sided D.
+
+        P(value) = count / C(n₁ + n₂, n₁)
+
+    Raises:
+        ValueError: If a size is over 200, or the count overflows 64 bits, as 34 a side does.
+
+    Examples:
+        >>> import estimand as es
+        >>> es.null_distribution(3, 3, statistic="D")
+        D       count  probability
+        0.3333      8          0.4
+        0.6667     10          0.5
+        1           2          0.1
+    """
+    check.one_of(statistic, "statistic", ("U", "D"))
+    m, n = sorted((check.count(n1, "n1", at_most=200), check.count(n2, "n2", at_most=200)))
+    check.require(math.comb(m + n, m) < 2**63, "n1 and n2 have too many orderings for 64 bits")
+    if statistic == "U":
+        return NullDistribution("U", np.arange(m * n + 1.0), _exact_u.counts(m * n, m, n, np.int64))
+    counts = np.diff(_exact_d.counts_within(m, n), prepend=0)
+    return NullDistribution("D", np.flatnonzero(counts) / (m * n), counts[counts > 0])
+
+
+def _checked(x: Data, y: Data, alternative: str, method: str, axis: Axis = None) -> list[Floats]:
+    check.one_of(alternative, "alternative", get_args(Alternative))
+    check.one_of(method, "method", get_args(Method))
+    x, y = check.two_samples(x, y, axis=axis)
+    check.require(x.ndim == 1 or method == "asymptotic", "axis needs method='asymptotic'")
+    return [x, y]
+
+
+def _counts_by_value(x: Floats, y: Floats) -> list[Positions]:
+    """Sort x and y together, and count each where a run of equal values ends. Elsewhere, 0."""
+    pooled = np.concatenate([np.sort(x), np.sort(y)], axis=-1)
+    is_x = pooled.argsort(kind="stable") < x.shape[-1]
+    pooled.sort(kind="stable")
+    ends = np.diff(pooled, append=np.inf) > 0
+    seen = (np.maximum.accumulate(side.cumsum(axis=-1) * ends, axis=-1) for side in (is_x, ~is_x))
+    return [np.diff(total, prepend=0) for total in seen]
+
+
+def _towards(alternative: str, excess: Floats) -> Floats:
+    """Return a departure from the null, signed so that more favours the alternative."""
+    return {"greater": excess, "less": -excess}.get(alternative, abs(excess))
+
+
+def _pvalues(log_p: Numbers, used: str, asked: str, n1: int, n2: int) -> tuple[Floats, Floats, str]:
+    """Return p, log p and the method that was used, which must be the one asked for."""
+    check.require(asked in ("auto", used), "method='exact' is past its limit: use method='auto'")
+    log_p = np.minimum(log_p, 0) + 0.0
+    p = np.exp(log_p)
+    if used == "exact" and min(n1, n2) <= 20 and (orderings := math.comb(n1 + n2, n1)) < 1e11:
+        p = np.rint(p * orderings) / orderings  # 1/20 must equal 0.05, which exp(log p) need not
+    return p, log_p, used
