@@ -76,7 +76,7 @@ def ks_test(
 
     The exact p-value is the share of all relabellings of the pooled data, ties and all, whose D
     is at least as large. It reaches 10,000 a side, or 100 against a million, with any ties. It
-    reaches any size for untied samples of equal length, or for two distinct values; and for up
+    reaches any size for untied samples of equal length; and for up
     to 5,000 distinct values, unless p is below about 10⁻¹⁸.
 
     Args:

@@ -15,7 +15,7 @@ from estimand.fitting.result import Fit, log_wald
 from estimand.learning import _solver
 from estimand.results import Interval, Result, rounded
 
-IN_STEP = "tokens rise in step with parameters, so their effects cannot be parted"
+IN_STEP = "tokens rise in step with parameters"
 NO_SEED = "rng is needed, because a Huber fit's errors come from resampling: pass a seed, as rng=1"
 UNDETERMINED = "not enough to determine the constants: it must fall with N and D, each varied apart"
 
@@ -200,8 +200,8 @@ def fit_scaling_law(
 
     The first withstands a few failed runs. Its errors come from resampling the runs, so it needs
     `rng`. The second is maximum likelihood under even, normal noise, and without `rng` its
-    covariance is s²(JᵀJ)⁻¹. `.loglik` takes the noise to be Laplace in log loss for the first, and
-    normal for the second.
+    covariance is s²(JᵀJ)⁻¹, which is refused if log N and log D correlate above 0.99. `.loglik`
+    takes the noise to be Laplace in log loss for the first, and normal for the second.
 
     Args:
         parameters: N, the size of each run's model.
@@ -236,7 +236,9 @@ def fit_scaling_law(
     loss = check.sample(check.positive(loss, "loss"), "loss", axis=axis)
     check.same_rows(parameters=N, loss=loss.T)
     (*sets, n), robust = loss.shape, method == "huber"
-    check.require(np.corrcoef(np.log([N, D]))[0, 1] <= 0.9999, IN_STEP)
+    in_step = np.corrcoef(np.log([N, D]))[0, 1]
+    check.require(in_step <= 0.9999, f"{IN_STEP}, so their effects cannot be parted")
+    check.require(in_step <= 0.99 or robust or rng is not None, f"{IN_STEP}, or nearly: pass rng")
     check.require(loss.size, "loss is empty")
     check.require(not sets or rng is None, "rng resamples one set of runs, but loss holds many")
     check.require(sets or rng is not None or not robust, NO_SEED)

@@ -181,13 +181,14 @@ def test_two_laws_that_fit_alike_are_refused():
     # Runs and losses are symmetric in N and D/20, so each law has a mirror image as good.
     loss = (law((N, D / 20), 1, 9e4, 9, 0.6, 0.15) + law((D / 20, N), 1, 9e4, 9, 0.6, 0.15)) / 2
     with pytest.raises(ValueError, match="not enough to determine"):
-        fit_law(N, D, loss, method="least_squares")
+        fit_law(N, D, loss, method="least_squares", rng=1)
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"tokens": 20 * GRID[0]}, "tokens rise in step with parameters"),
+        ({"tokens": GRID[0] * GRID[1] ** 0.1, "method": "least_squares"}, "or nearly: pass rng"),
         ({"tokens": [1e9, 1e10] * 18}, "tokens needs at least 3 distinct values"),
         ({"parameters": [1e9] * 36}, "parameters needs at least 3 distinct values"),
         ({"parameters": range(1, 6)}, "parameters needs at least 6"),
