@@ -209,7 +209,8 @@ def counts(values: Data, name: str, *, at_least: float = 0) -> Floats:
 
 def number(value: Any, name: str) -> float:
     """Return one finite number."""
-    require(floats(value, name).ndim == 0, f"{name} must be one number, not {np.shape(value)}")
+    if not (type(value) in (int, float) and abs(value) < LARGEST):
+        require(floats(value, name).ndim == 0, f"{name} must be one number, not {np.shape(value)}")
     return float(value)
 
 

@@ -42,9 +42,9 @@ def standardised(*samples: Floats) -> tuple[list[Floats], Floats, Floats]:
     ends = np.array([end(axis=-1) for x in samples for end in (x.min, x.max)])
     low, high = ends.min(axis=0), ends.max(axis=0)
     origin = np.where((high / 2 <= low) | (high <= low / 2), low, 0)
+    if not origin.any() and ((high - low > 1e-6) & (high - low < 1e6)).all():
+        return list(samples), origin, np.ones_like(origin)  # ordinary data need no copy
     unit = unit_of(ends - origin, axis=0)
-    if not origin.any() and np.all(abs(np.log2(unit)) < 20):  # ordinary data need no copy
-        return list(samples), origin, np.ones_like(unit)
     return [(x - origin[..., None]) / unit[..., None] for x in samples], origin, unit
 
 

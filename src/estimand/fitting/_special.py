@@ -21,6 +21,9 @@ def deviance(x: Floats, mean: Floats, gap: Floats) -> Floats:
 def log_mean_minus_mean_log(x: Floats, exact: Floats | None = None) -> Floats:
     """Return log x̄ − mean(log x). `exact` may give x less a constant, before any rounding."""
     exact, x_bar = x if exact is None else exact, x.mean(axis=-1, keepdims=True)
+    direct = np.log(x_bar[..., 0]) - np.log(x).mean(axis=-1)
+    if np.all(direct > 1e-3 * (1 + abs(np.log(x_bar[..., 0])))):  # nothing has cancelled
+        return np.asarray(direct)
     gaps = exact - exact.mean(axis=-1, keepdims=True)
     return np.asarray(deviance(x, x_bar, gaps).mean(-1) - (gaps.mean(-1) / x_bar[..., 0]) ** 2 / 2)
 

@@ -156,9 +156,12 @@ def fit_beta(x: Data, *, axis: Axis = None, errors: Errors = "information") -> F
     """
     x = draws(x, "beta", axis, varied=True)
     alpha, beta = map(np.asarray, fit_beta_moments(x, axis=-1).params.values())
+    # The mean score is the score at x̄, less what the mean logs fall short of the logs of the means.
+    short = np.stack([log_mean_minus_mean_log(x), log_mean_minus_mean_log(1 - x, -x)], axis=-1)
+    x_bar, n = x.mean(axis=-1, keepdims=True), x.shape[-1]
     for _ in range(500):
-        slope = scores(x, "beta", [alpha, beta]).sum(axis=-2)
-        root = bound_root("beta", alpha, beta, x.shape[-1])
+        slope = n * (scores(x_bar, "beta", [alpha, beta])[..., 0, :] - short)
+        root = bound_root("beta", alpha, beta, n)
         step = np.moveaxis(root @ (root.mT @ slope[..., None]), -2, 0)[..., 0] / [alpha, beta]
         if abs(step).max() < 1e-11:
             return _fit("beta", x, {"alpha": alpha, "beta": beta}, root, errors)

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import balanced, in_units, length, plain, sd, unit_of
+from estimand._numerics import balanced, in_units, length, plain, sd, unit_of, within_floats
 from estimand._types import Data, Floats, Function, Numbers
 from estimand.fitting.result import Fit
 from estimand.inference.means import wald_interval
@@ -79,6 +79,7 @@ def delta_method(
     return DeltaInterval(value, ends.low, ends.high, level, "delta", se)
 
 
+@within_floats("the variance")
 def sandwich(scores: Data, curvature: Data) -> Numbers:
     """Return an estimate's covariance without assuming that the model is right.
 
@@ -105,11 +106,11 @@ def sandwich(scores: Data, curvature: Data) -> Numbers:
     check.require(A.shape == (k, k), f"curvature must have shape {(k, k)}, not {A.shape}")
     A, units = balanced(A)
     check.require(np.linalg.matrix_rank(A, rtol=1e-12) == k, "curvature is singular")
-    unit = unit_of(s / units, axis=None)
-    s, units = s / units / unit, unit / units
-
-    B, A_inverse = s.mT @ s / n, np.linalg.inv(A)
-    covariance = in_units(in_units(A_inverse @ B @ A_inverse.T / n, units), units[:, None])
+    # Each row of this is A⁻¹ × score / n, and their outer products add up to the sandwich.
+    influence = s @ (np.linalg.inv(A) / units / units[:, None] / n).T
+    covariance = influence.mT @ influence
+    if np.linalg.diagonal(covariance).min() < 1e-300:  # refuse it, unless it is truly 0
+        in_units(1.0, length(influence.mT), power=2)
     return plain(np.squeeze(covariance)) if given.ndim == 1 else covariance
 
 

@@ -43,7 +43,10 @@ def log_likelihood(x: Data, model: Model, *, axis: Axis = None, **params: Data) 
     match model, theta:
         case "bernoulli", [p]:
             average = scipy.special.xlogy(x_bar, p) + scipy.special.xlog1py(1 - x_bar, -p)
-        case "poisson", [rate]:
+        case "poisson", [rate] if x.max() < 1000:
+            log_factorials = scipy.special.gammaln(np.arange(x.max() + 1) + 1)[x.astype(int)]
+            average = scipy.special.xlogy(x_bar, rate) - rate - log_factorials.mean(axis=-1)
+        case "poisson", [rate]:  # the same, regrouped so that large counts do not cancel
             peak = precise.log_poisson(x, x_bar[..., None]).mean(axis=-1)
             average = peak + precise.log_poisson(x_bar, rate) - precise.log_poisson(x_bar, x_bar)
         case "exponential", [rate]:

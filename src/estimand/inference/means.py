@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import in_units, mean, plain, sd, standardised
+from estimand._numerics import in_units, mean, plain, sd, standardised, unit_of
 from estimand._types import Alternative, Axis, Data, Floats, Numbers
 from estimand.results import Interval, MeanDifferenceResult
 
@@ -161,8 +161,8 @@ def paired_test(
     check.same_index(x=x, y=y)
     x, y = check.two_samples(x, y, at_least=2, axis=axis)
     check.same_rows(x=x.T, y=y.T)
-    d, rounding = x - y, np.maximum(abs(x), abs(y)) * np.finfo(float).eps
-    constant = (d - rounding).max(axis=-1) <= (d + rounding).min(axis=-1)
+    d = x - y
+    constant = np.ptp(d, axis=-1) <= 2 * np.spacing(np.maximum(unit_of(x), unit_of(y)))
     check.refuse(constant, "x - y", "constant up to rounding, so t is undefined", "sample")
     difference, se = d.mean(axis=-1), standard_error(d, axis=-1)
     df = np.full(d.shape[:-1], d.shape[-1] - 1.0)

@@ -117,7 +117,7 @@ def rmse(y: Data, predicted: Data) -> float:
     """
     truth, guess = check.sample(y, "y"), check.sample(predicted, "predicted")
     check.same_rows(y=y, predicted=predicted)
-    return float(length(truth - guess) / np.sqrt(len(truth)))
+    return float(scipy.linalg.norm(truth - guess, check_finite=False) / np.sqrt(len(truth)))
 
 
 class FoldSpread(Result):

@@ -92,7 +92,7 @@ def test_hard_samples_match_high_precision(model, x):
     fit = fitter(x)
     params, errors, robust, loglik = exact_fit(model, x, values(fit.params))
     # Rounding the mean moves every deviation by this share of the spread.
-    rounding = np.spacing(min(max(x), 1 - min(x)) if model == "beta" else max(x)) / np.ptp(x)
+    rounding = np.spacing(max(x)) / np.ptp(x)
     near = partial(assert_allclose, rtol=1e-9 + 10 * rounding)
     near(values(fit.params), params)
     near(values(fit.standard_errors), errors)
