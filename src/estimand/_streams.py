@@ -19,7 +19,7 @@ from estimand import _inputs as check
 from estimand._types import Column, Function, Seed, Workers
 
 BLOCK = 2**18  # positions drawn at a time
-BATCH = 2**15  # values worked on at a time, few enough to stay in the processor's cache
+BATCH = 2**16  # values worked on at a time, few enough to stay in the processor's cache
 MOST_REPLICATES = 10**8  # one number from each fills 800 MB
 
 
@@ -107,11 +107,13 @@ def map_resamples(
 
 
 def _resample(task: Function, sizes: list[int], rng: np.random.Generator, total: int) -> Column:
-    results = []
-    for block in cut(total, BLOCK // sum(sizes)):
-        drawn = [_draw(rng, n, len(block) * n).reshape(-1, n) for n in sizes]
+    # One set of tables serves every block, since fresh memory costs more than the arithmetic.
+    results, tables = [], [np.empty((BLOCK // sum(sizes) or 1, n), np.intp) for n in sizes]
+    for block in cut(total, len(tables[0])):
+        for table, n in zip(tables, sizes, strict=True):
+            table[: len(block)] = _draw(rng, n, len(block) * n).reshape(-1, n)
         for rows in cut(len(block), BATCH // max(sizes)):
-            results.append(task(*(some[rows.start : rows.stop].astype(np.intp) for some in drawn)))
+            results.append(task(*(table[rows.start : rows.stop] for table in tables)))
     return np.concatenate(results)
 
 

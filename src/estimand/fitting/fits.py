@@ -106,7 +106,8 @@ def fit_normal(x: Data, *, axis: Axis = None, errors: Errors = "information") ->
     """
     [z], origin, unit = standardised(draws(x, "normal", axis, varied=True))
     n, z_bar = z.shape[-1], z.mean(axis=-1)
-    mu, variance = unit * z_bar, in_units(((z - z_bar[..., None]) ** 2).sum(axis=-1) / n, unit, 2)
+    mu = unit * z_bar  # measured from the origin, so that the likelihood keeps its digits
+    variance = in_units(((z - z_bar[..., None]) ** 2).sum(axis=-1) / n, unit, power=2)
     ses = matrices([[np.sqrt(variance / n), 0], [0, variance * np.sqrt(2 / n)]])
     fit = _fit("normal", z * unit[..., None], {"mean": mu, "variance": variance}, ses, errors)
     return replace(fit, params={"mean": plain(origin + mu), "variance": variance})
@@ -130,6 +131,7 @@ def fit_gamma(x: Data, *, axis: Axis = None, errors: Errors = "information") -> 
         '6.4286e+13'
     """
     x = draws(x, "gamma", axis, varied=True)
+    # Each side is a difference of close numbers, so has a function that keeps its digits.
     right_side = log_mean_minus_mean_log(x)
     shape = _solve(lambda shape: log_minus_digamma(shape) - right_side, guess=0.5 / right_side)
     rate = shape / x.mean(axis=-1)
@@ -159,6 +161,7 @@ def fit_beta(x: Data, *, axis: Axis = None, errors: Errors = "information") -> F
     # The mean score is the score at x̄, less what the mean logs fall short of the logs of the means.
     short = np.stack([log_mean_minus_mean_log(x), log_mean_minus_mean_log(1 - x, -x)], axis=-1)
     x_bar, n = x.mean(axis=-1, keepdims=True), x.shape[-1]
+    short -= np.log1p((x - x_bar).mean(axis=-1, keepdims=True) / (x_bar - [0, 1]))  # x̄ is rounded
     for _ in range(500):
         slope = n * (scores(x_bar, "beta", [alpha, beta])[..., 0, :] - short)
         root = bound_root("beta", alpha, beta, n)
@@ -186,10 +189,8 @@ def fit_gamma_moments(x: Data, *, axis: Axis = None) -> Fit:
     n, m, v = x.shape[-1], x.mean(axis=-1) / unit, z.var(axis=-1)
     shape, rate = m**2 / v, m / v / unit
     se = np.sqrt(2 * shape * (shape + 1) / n)
-    root = [[se, 0], [rate * (se / shape), rate / np.sqrt(n * shape)]]
-    return _fit(
-        "gamma", x, {"shape": shape, "rate": rate}, matrices(root), "information", "moments"
-    )
+    root = matrices([[se, 0], [rate * (se / shape), rate / np.sqrt(n * shape)]])
+    return _fit("gamma", x, {"shape": shape, "rate": rate}, root, "information", "moments")
 
 
 @within_floats("alpha + beta for x")

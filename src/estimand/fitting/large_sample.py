@@ -58,10 +58,8 @@ def delta_method(
         9, 95% interval [7.824, 10.18] (delta)
     """
     fit, level = _as_fit(estimate, standard_error), check.level(confidence_level)
-    g, theta = (
-        _by_name(function, list(fit.params)),
-        [np.asarray(v)[()] for v in fit.params.values()],
-    )
+    g = _by_name(function, list(fit.params))
+    theta = [np.asarray(value)[()] for value in fit.params.values()]
     value = check.floats(g(*theta), "function(estimate)")
     check.require(value.shape == theta[0].shape, "function must give one value per estimate")
     if resampled := getattr(fit, "distribution", None):
@@ -155,5 +153,5 @@ def _slope(g: Function, theta: list[Any], j: int, se: Floats) -> list[Floats]:
         step = np.where(np.isfinite(at(-8) + at(8)), step, step / 1024)
     found = scipy.differentiate.derivative(along, 0 * step, maxiter=2, preserve_shape=True)
     # The slopes on the two sides differ by a gap that, if g is smooth, halves when h does.
-    near, far = ((at(h) + at(-h) - 2 * at(0)) / h for h in (1 / 4, 1 / 2))
-    return [found.df / step, (found.error + abs(2 * near - far)) / step]
+    gaps = np.array([(at(h) + at(-h) - 2 * at(0)) / h for h in (1 / 4, 1 / 2, 1 / 512, 1 / 256)])
+    return [found.df / step, (found.error + abs(2 * gaps[::2] - gaps[1::2]).min(axis=0)) / step]

@@ -83,7 +83,7 @@ def _untied(ties: Positions, m: int, bound: int) -> float:
     n, u = len(ties) - m, bound // 2
     if m <= 20:
         return math.log(counts(u, m, n, float).sum() / math.comb(m + n, m))
-    sigma, powers = math.sqrt(m * n * (m + n + 1) / 12), np.arange(1, m + 1) + [[0], [n]]
+    sigma, powers = math.sqrt(m * n * (m + n + 1) / 12), np.add.outer([0, n], range(1, m + 1))
 
     def mean(tilt: float) -> float:
         return float(np.subtract(*(powers / np.expm1((tilt * powers).clip(0, 700))).sum(axis=1)))

@@ -55,11 +55,11 @@ def mann_whitney_test(
     n1, n2, N = x.shape[-1], y.shape[-1], float(x.shape[-1] + y.shape[-1])
     xs, ys = _counts_by_value(x, y)  # how many x's and y's there are at each value, rising
     ys_below, t = ys.cumsum(axis=-1) - ys, xs + ys
-    u = np.vecdot(xs, ys_below) + np.vecdot(xs, ys) / 2
+    u = (xs * ys_below).sum(axis=-1) + (xs * ys).sum(axis=-1) / 2
     if method != "asymptotic" and (found := _exact_u.log_pvalue(t[t > 0], n1, u, alternative)):
         return TwoSampleResult(u, *_pvalues(*found, method, n1, n2), alternative, "U")
 
-    sigma = np.sqrt(n1 * n2 * np.vecdot(t, N**2 - t**2) / (12 * N * (N - 1)))
+    sigma = np.sqrt(n1 * n2 * (t * (N**2 - t**2)).sum(axis=-1) / (12 * N * (N - 1)))
     with np.errstate(divide="ignore"):  # if every value is tied, z = −∞ and p = 1
         z = (_towards(alternative, u - n1 * n2 / 2) - 0.5) / sigma
     log_p = scipy.special.log_ndtr(-z) + np.log(2) * (alternative == "two-sided")

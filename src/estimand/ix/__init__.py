@@ -5,7 +5,6 @@ loads. Use it to see what IX would answer, never to analyse data.
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import scipy

@@ -95,7 +95,7 @@ def search(runs: Floats, robust: bool, chunk: range) -> Floats:
     found, objective = minimise(np.tile(STARTS, (len(runs), 1)), runs.repeat(3, axis=0), robust)
     first = objective.reshape(-1, 3).argmin(axis=1) + 3 * np.arange(len(runs))
     # If D nearly follows N, each term can take the other's part, so try them the other way round.
-    order = [0, 2, 1, 4, 3] if np.corrcoef(runs[0, :2])[0, 1] > 0.8 else slice(None)
+    order = [0, 2, 1, 4, 3] if np.min(np.corrcoef(runs[0, :2])) > 0.8 else slice(None)
     swapped, rival = minimise(found[first][:, order], runs, robust)
     gain = np.log((objective[first] + 1e-28) / (rival + 1e-28)) * (n - 5) * (1 + robust)
     best = np.where(gain[:, None] > 0, swapped, found[first])

@@ -56,10 +56,10 @@ class Statistic:
         return [t[0], found, rounding + 1e-12 * spread]
 
     @np.errstate(all="ignore")
-    def influence(self, noise: Floats, most: int, workers: Workers, bar: bool) -> Floats:
+    def influence(self, noise: Floats, most: int, workers: Workers | None, bar: bool) -> Floats:
         """Return BCa's d for all the samples, in any units, or NaN where it is undefined."""
         with suppress(ValueError, ArithmeticError):  # the statistic may need every row
-            left_out = [self._jackknife(i, most, workers, bar) for i in range(len(self.sizes))]
+            left_out = [self._jackknife(i, most, workers or 1, bar) for i in range(len(self.sizes))]
             d = np.concatenate([(t.mean(axis=0) - t) * (1 - 1 / len(t)) for t in left_out])
             return np.where(np.ptp(d, axis=0) > noise, d / unit_of(d, axis=0), np.nan)
         return np.array([np.nan])

@@ -1,5 +1,7 @@
 """The bootstrap: treat the sample as the population, and sample from it again."""
 
+from functools import partial
+from itertools import repeat
 from typing import Any, Literal
 
 import numpy as np
@@ -100,21 +102,21 @@ def bootstrap(
     check.one_of(method, "method", ("auto", "percentile", "basic", "bca"))
     level, total = check.level(confidence_level), replicates(n_resamples, "n_resamples")
     bound = bind(statistic, x, paired)
-    t, resampled, noise = bound.run(total, rng, workers, progress)
-
+    t, resampled, noise = bound.run(total, rng, workers, progress)  # nearer than `noise` is a tie
     n, tail, auto = min(bound.sizes), (1 - level) / 2, method == "auto"
-    z = np.full(t.shape, widened_z(tail, n) if auto else multiplier(tail))
-    z = np.array([-z, z])
-    levels, used = scipy.special.ndtr(z), "basic" if method == "basic" else "percentile"
-    if method in ("bca", "auto"):
-        d = bound.influence(noise, MOST_LEFT_OUT if auto else 10**12, workers or 1, progress)
+    q, Phi = partial(_quantiles, np.sort(resampled, axis=0)), scipy.special.ndtr
+    z = np.multiply.outer([-1, 1], np.ones(t.shape))
+    z *= widened_z(tail, n) if auto else multiplier(tail)
+
+    ends, used = q(Phi(z)), "percentile"
+    if method == "basic":
+        ends, used = 2 * t - q(Phi(-z)), "basic"
+    elif method in ("bca", "auto"):
+        d = bound.influence(noise, MOST_LEFT_OUT if auto else sum(bound.sizes), workers, progress)
         a = (d**3).sum(axis=0) / (6 * (d**2).sum(axis=0) ** 1.5)
         b = scipy.special.ndtri(np.mean([resampled < t - noise, resampled <= t + noise], (0, 1)))
         if np.isfinite(b).all() and np.all(a * (b + z) < 1):
-            levels, used = scipy.special.ndtr(b + (b + z) / (1 - a * (b + z))), "bca"
-    ends = _quantiles(resampled, levels)
-    if method == "basic":
-        ends = 2 * t - ends[::-1]
+            ends, used = q(Phi(b + (b + z) / (1 - a * (b + z)))), "bca"
     if auto:
         ends, used = _safeguarded(ends, t, resampled, noise, tail, n), f"widened {used}"
 
@@ -142,7 +144,7 @@ def resample_positions(n: int, *, rng: Seed, n_resamples: int = 9999) -> Positio
     """
     n, total = check.count(n, "n"), check.count(n_resamples, "n_resamples")
     check.count(n * total, "n × n_resamples", at_most=MOST_POSITIONS)
-    return map_resamples(np.asarray, [n], total, rng, workers=1)
+    return map_resamples(np.copy, [n], total, rng, workers=1)
 
 
 def widened_z(tail: float, n: int) -> Floats:
@@ -150,18 +152,19 @@ def widened_z(tail: float, n: int) -> Floats:
     return np.asarray(np.sqrt(n / (n - 1)) * multiplier(tail, df=n - 1))
 
 
-def _quantiles(resampled: Floats, levels: Floats) -> Floats:
+def _quantiles(ordered: Floats, levels: Floats) -> Floats:
     """Return each part of the statistic's quantiles, at that part's own pair of levels."""
-    parts, pairs = resampled.reshape(len(resampled), -1).T, levels.reshape(2, -1).T
-    return np.transpose(list(map(np.quantile, np.sort(parts), pairs))).reshape(levels.shape)
+    parts, pairs = ordered.reshape(len(ordered), -1).T, levels.reshape(2, -1).T
+    found = map(np.interp, pairs, repeat(np.linspace(0, 1, len(ordered))), parts)
+    return np.transpose(list(found)).reshape(levels.shape)
 
 
 def _safeguarded(ends: Floats, t: Floats, x: Floats, noise: Floats, tail: float, n: int) -> Floats:
     """Take in the percentile interval where the resampled values x are too lumpy for BCa."""
     x, pile, z = np.sort(x, axis=0), int(np.ceil(tail * len(x))), widened_z(tail, n)
-    lumpy = (x[pile:] - x[:-pile] <= noise).any(axis=0) | (n <= 6)
+    lumpy = (x[pile:] - x[:-pile] <= noise).any(axis=0) | (n < 8)
     wide = np.quantile(x, scipy.special.ndtr([-z, z]), axis=0)
-    if n <= 6:  # resamples never leave the range of so few values, so stretch the plain interval
+    if n < 8:  # resamples never leave the range of so few values, so stretch the plain interval
         wide = t + (np.quantile(x, [tail, 1 - tail], axis=0) - t) * z / multiplier(tail)
     both = np.sort([*ends, *np.where(wide[0] < wide[1], wide, x[[0, -1]])], axis=0)
     return np.where(lumpy, both[[0, -1]], ends)

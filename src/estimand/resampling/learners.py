@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import length, mean, unit_of
+from estimand._numerics import mean, unit_of
 from estimand._streams import BLOCK
 from estimand._types import Column, Data, Floats, Function, Seed
 from estimand.fitting.exact import binomial_probabilities

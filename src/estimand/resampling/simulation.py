@@ -188,7 +188,7 @@ def _relative(x: Floats) -> Floats:
 
 
 def _kept(values: Any, name: str) -> Column:
-    """Return a checked copy. Booleans and counts stay as they are, to serve as masks and indices."""
+    """Return a checked copy. Booleans and counts keep their types, as masks and indices."""
     x = check.floats(values, name)
     check.require(x.ndim and len(x) > 1, f"{name} needs at least 2 replicates, not {x.shape}")
     return np.array(values if np.asarray(values).dtype.kind in "bi" else x)

@@ -42,7 +42,7 @@ def test_repr(small):
 
 
 def test_refusals(small):
-    with pytest.raises(ValueError, match="column must be one of .'n', 'x', 'name'., not 'y'"):
+    with pytest.raises(ValueError, match=r"column must be one of \['n', 'x', 'name'\], not 'y'"):
         small["y"]
     for key in (0, [9], np.array([True, False]), ["n", "x"]):
         with pytest.raises(ValueError, match="pick among 5 rows"):

@@ -11,7 +11,7 @@ def test_errors_covariance_and_t_interval_come_from_the_root():
     assert fit.covariance.tolist() == [[25, -8], [-8, 4]]
     interval = fit.interval("b", confidence_level=0.8)
     assert (interval.low, interval.high) == pytest.approx(stats.t.interval(0.8, 7, 2, 2))
-    with pytest.raises(ValueError, match="name must be one of .'a', 'b'"):
+    with pytest.raises(ValueError, match=r"name must be one of \['a', 'b'"):
         fit.interval("c")
 
 

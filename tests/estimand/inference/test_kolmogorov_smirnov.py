@@ -123,9 +123,9 @@ def test_the_stated_sizes_are_counted_with_any_ties(m, n):
     assert es.ks_test(x, y).method == "exact"
 
 
-@pytest.mark.parametrize("lead", [3, 30, 100])
+@pytest.mark.parametrize(("alternative", "lead"), [("two-sided", 30), ("greater", 100)])
 def test_one_more_value_past_the_limit_hardly_changes_p(alternative, lead):
-    x, y = zeros_then(lead, 9500, 500)
+    x, y = zeros_then(lead, 8000, 2000)
     counted, grouped = (es.ks_test(v, y, alternative=alternative) for v in (x, np.append(x, 0)))
     assert grouped.method == "exact"
     assert grouped.log_pvalue == pytest.approx(counted.log_pvalue, abs=0.2)

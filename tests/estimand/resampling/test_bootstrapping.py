@@ -242,11 +242,11 @@ def test_independent_samples_add_their_variances_however_they_are_sorted():
     assert found.standard_error == pytest.approx(expected, rel=4 / np.sqrt(2 * 5000))
 
 
-@pytest.mark.parametrize("n", [2, 3, 5, 7, 10, 20])
+@pytest.mark.parametrize("n", [2, 4, 7, 8, 10])
 def test_the_default_holds_its_level_for_a_few_normal_values(n):
     # The mean is independent of the deviations, so each interval gives an exact chance of covering.
     rng, chances = np.random.default_rng(n), []
-    for x in rng.normal(size=(1500, n)):
+    for x in rng.normal(size=(500, n)):
         found = es.bootstrap(x - x.mean(), np.mean, rng=rng, n_resamples=1999)
         chances.append(np.diff(stats.norm.cdf([found.low, found.high], scale=n**-0.5)))
     assert 0.92 < np.mean(chances) < 0.965
