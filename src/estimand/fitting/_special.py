@@ -25,7 +25,7 @@ def log_mean_minus_mean_log(x: Floats, exact: Floats | None = None) -> Floats:
     if np.all(direct > 1e-3 * (1 + abs(np.log(x_bar[..., 0])))):  # nothing has cancelled
         return np.asarray(direct)
     gaps = exact - exact.mean(axis=-1, keepdims=True)
-    return np.asarray(deviance(x, x_bar, gaps).mean(-1) - (gaps.mean(-1) / x_bar[..., 0]) ** 2 / 2)
+    return np.asarray(deviance(x, x_bar, gaps - gaps.mean(axis=-1, keepdims=True)).mean(axis=-1))
 
 
 def mean_log_gamma(x: Floats, shape: Floats, mu: Floats, exact: Floats | None = None) -> Floats:
