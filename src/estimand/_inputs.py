@@ -65,6 +65,7 @@ def floats(values: Data, name: str) -> Floats:
         return values  # one pass has shown that all are finite, and far from too large
     x = array(values, name)
     require(x.dtype.kind in "biufO", f"{name} must hold real numbers, not {x.dtype}")
+    require(not declared_order(values), f"{name} is a category out of numeric order: use its codes")
     if x.dtype == object:
         other = [not isinstance(value, Real | Decimal | np.bool_) for value in x.flat]
         refuse(np.reshape(other, x.shape), name, "not a real number")
@@ -92,8 +93,11 @@ def sample(values: Data, name: str, *, at_least: int = 1, axis: int | None = Non
 
 def two_samples(x: Data, y: Data, *, at_least: int = 1, axis: int | None = None) -> list[Floats]:
     """Return two samples of any lengths or, given `axis`, as many of one as of the other."""
-    y = sample(in_order(y, "y", names(x)) if axis == 0 else y, "y", at_least=at_least, axis=axis)
-    x = sample(x, "x", at_least=at_least, axis=axis)
+    if axis in (0, -2):
+        y = in_order(y, "y", names(x))
+    elif names(x) and names(y):  # each row of a data frame is a sample
+        same_index(x=x, y=y)
+    x, y = (sample(v, name, at_least=at_least, axis=axis) for v, name in [(x, "x"), (y, "y")])
     require(x.shape[:-1] == y.shape[:-1], f"x has {x.shape[:-1]} samples, but y {y.shape[:-1]}")
     return [x, y]
 
@@ -128,9 +132,10 @@ def column(values: Data, name: str) -> Column:
 
 
 def declared_order(values: object) -> list[Any]:
-    """Return the order of an ordered pandas category or a Polars enum. Other columns have none."""
+    """Return the order of an ordered pandas category or a Polars enum. Sorted order is none."""
     dtype: Any = getattr(values, "dtype", None)
-    return list(dtype.categories) if getattr(dtype, "ordered", str(dtype)[:4] == "Enum") else []
+    order = list(dtype.categories) if getattr(dtype, "ordered", "Enum" in str(type(dtype))) else []
+    return [] if order == sorted(order) else order
 
 
 def by_position(values: Any, name: str) -> Any:

@@ -68,7 +68,8 @@ def map_chunks(task: Function, total: int, size: int, workers: Workers, bar: boo
         shown = stack.enter_context(_progress_bar(total)) if bar else None
         for outcome in mapper(_Job(task), chunks):
             # A Dask client's map gives futures, and some maps give results out of order.
-            chunk, results[chunk] = outcome.result() if hasattr(outcome, "result") else outcome
+            chunk, result = outcome.result() if hasattr(outcome, "result") else outcome
+            results[chunk] = result
             if shown is not None:
                 shown.update(len(chunk))
     return [results[chunk] for chunk in chunks]

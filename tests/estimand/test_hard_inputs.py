@@ -250,3 +250,32 @@ def test_ctrl_c_ends_a_long_job(job):
     # Left to finish its chunks, each job would run for minutes.
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=30)
     assert b"KeyboardInterrupt" in run.stderr
+
+
+def test_tables_are_paired_by_label_along_either_axis():
+    first = pd.DataFrame({"a": X, "b": Y, "c": SHARES})
+    second = first**2 + 1
+    shuffled = second[["c", "a", "b"]]
+    for test, axis in (es.paired_test, 1), (es.paired_test, 0), (es.welch_test, -2):
+        assert test(first, shuffled, axis=axis) == test(first, second, axis=axis)
+    with pytest.raises(ValueError, match="differ in index"):
+        es.welch_test(first.T, shuffled.T, axis=1)
+    assert es.auc(pd.Series(LABELS), first.T, axis=1)[0] == es.auc(LABELS, X)
+
+
+def test_weights_are_matched_to_columns_by_name():
+    table, old = pd.DataFrame({"a": X, "b": Y}), pd.Series({"b": -1, "a": 2})
+    found = es.fit_ewc(table, table @ old, old_weights=old, information=1, strength=1)
+    assert found == pytest.approx([-1, 2])
+    with pytest.raises(ValueError, match="differ in index"):
+        es.ewc_penalty(old, old, information=pd.Series({"a": 1, "b": 2}), strength=1)
+    weights = table[:2] / 10
+    found = es.softmax_information(table, weights[["b", "a"]])
+    assert found == pytest.approx(es.softmax_information(table.to_numpy(), weights.to_numpy()))
+
+
+def test_ordered_ratings_are_numbers_only_if_the_two_orders_agree():
+    rising, falling = (pd.Categorical(SCORES, range(7)[::s], ordered=True) for s in (1, -1))
+    assert es.bootstrap(rising, lambda x: x.mean(), rng=1, n_resamples=20).estimate == 3.5
+    with pytest.raises(ValueError, match="scores is a category out of numeric order"):
+        es.auc(GRADES, falling)

@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import KFold
+from sklearn.svm import SVC
 
 import estimand as es
 
@@ -29,6 +31,20 @@ nested = partial(es.nested_cross_validate, X=X, y=X, folds=HALVES, score=es.rmse
 ewc = partial(es.fit_ewc, old_weights=[0], information=1, strength=0)
 
 REFUSALS = [
+    (lambda: nested(es.mean_predictor), "candidates must be a list or a dict"),
+    (
+        lambda: nested([es.mean_predictor], inner_folds=3),
+        "inner_folds must be a function, such as lambda y: es.kfold(len(y), 3, rng=1), not 3",
+    ),
+    (lambda: validate(score=get_scorer("accuracy")), "score must be a metric, not a scorer"),
+    (
+        lambda: validate(fit=SVC(), X=TABLE, y=LABELS, score=es.auc),
+        "fold 0 has no valid score: fit has no predict_proba for auc",
+    ),
+    (
+        lambda: scaling(loss=[LOSS, LOSS], axis=1, method="huber").allocation_error(1e20),
+        "errors need rng, and one set of runs at a time",
+    ),
     (
         lambda: es.t_interval(FLAT, axis=1),
         "x has 1 sample that is constant, which leaves no spread to estimate; the first is at "
@@ -241,7 +257,7 @@ REFUSALS = [
     ),
     (lambda: LAW.plan(SIX, THREE, noise_sd=1), "tokens needs at least 6 value(s), but has 3"),
     (lambda: es.welch_test([X], [X, X], axis=1), "x has (1,) samples, but y (2,)"),
-    (lambda: boot([1], np.ptp), "x needs at least 2 rows, but has shape (1,)"),
+    (lambda: boot([1], np.ptp), "x needs 2 rows or more, not shape (1,)"),
     (lambda: es.paired_test(TWO, [1]), "y needs at least 2 value(s), but has 1"),
     (lambda: es.adjust_pvalues([], method="bh"), "p needs at least 1 value(s), but has 0"),
     (lambda: es.variance([], ddof=-1), "x needs at least 1 value(s), but has 0"),
@@ -253,9 +269,9 @@ REFUSALS = [
         "x has shape (2, 2): pass paired columns as a tuple, or (x,) to resample the rows of a "
         "table",
     ),
-    (lambda: boot(([1],), np.ptp), "x[0] needs at least 2 rows, but has shape (1,)"),
-    (lambda: boot(([[], []],), np.ptp), "x[0] needs at least 2 rows, but has shape (2, 0)"),
-    (lambda: boot((np.array(1),), np.ptp), "x[0] needs at least 2 rows, but has shape ()"),
+    (lambda: boot(([1],), np.ptp), "x[0] needs 2 rows or more, not shape (1,)"),
+    (lambda: boot(([[], []],), np.ptp), "x[0] needs 2 rows or more, not shape (2, 0)"),
+    (lambda: boot((np.array(1),), np.ptp), "x[0] needs 2 rows or more, not shape ()"),
     (lambda: boot(([1j, 2j],), np.ptp), "x[0] must hold real numbers, not complex128"),
     (lambda: boot(([[1], TWO],), np.ptp), "x[0] has rows of different lengths"),
     (lambda: boot((X, X), np.mean, paired=True), "statistic takes one sample, but x has several"),

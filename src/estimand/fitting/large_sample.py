@@ -68,7 +68,7 @@ def delta_method(
         return DeltaInterval(value, low, high, level, "percentile", sd(values))
 
     R = fit.covariance_root  # Cov = RRᵀ, so ∇gᵀ Cov ∇g is the squared length of ∇gᵀ R
-    slopes = [_slope(g, theta, j, length(R)[..., j]) for j in range(len(theta))]
+    slopes = [_slope(g, theta, j, se) for j, se in enumerate(fit.standard_errors.values())]
     gradient, doubt = np.stack(slopes, axis=-1)
     se = length((gradient[..., None] * R).sum(axis=-2))
     failed = ~(se > 20 * np.vecdot(doubt, length(R)))
@@ -113,6 +113,7 @@ def sandwich(scores: Data, curvature: Data) -> Numbers:
 
 
 def _as_fit(estimate: Fit | Data, standard_error: Data | None) -> Fit:
+    estimate = getattr(estimate, "named", estimate)  # a logistic regression's coefficients
     one = isinstance(estimate, Fit) == (standard_error is None)
     check.require(one, "estimate must be a Fit, or come with standard_error, but not both")
     if isinstance(estimate, Fit):
@@ -136,9 +137,9 @@ def _by_name(function: Function, names: list[str]) -> Function:
     return g
 
 
-def _slope(g: Function, theta: list[Any], j: int, se: Floats) -> list[Floats]:
+def _slope(g: Function, theta: list[Any], j: int, se: Numbers) -> list[Floats]:
     """Return ∂g/∂θⱼ and its error, which is large at a kink or a jump."""
-    step = unit_of([se], axis=0) / 16  # only what g does within a standard error matters
+    step = unit_of(np.array([se]), axis=0) / 16  # only what g does within a standard error matters
 
     def at(move: Numbers) -> Any:
         with suppress(ValueError, ArithmeticError):  # a step may leave the function's domain
@@ -150,7 +151,9 @@ def _slope(g: Function, theta: list[Any], j: int, se: Floats) -> list[Floats]:
         return np.stack(found, axis=-1).reshape(moves.shape)
 
     for _ in range(4):
-        step = np.where(np.isfinite(at(-8) + at(8)), step, step / 1024)
+        # Shorten a step that leaves g's domain, and lengthen one that is lost in g's rounding.
+        change = abs(at(8) - at(-8))
+        step = step * np.where(np.isfinite(change), 32.0 ** (change < 1e-11 * abs(at(0))), 1 / 1024)
     found = scipy.differentiate.derivative(along, 0 * step, maxiter=2, preserve_shape=True)
     # The slopes on the two sides differ by a gap that, if g is smooth, halves when h does.
     gaps = np.array([(at(h) + at(-h) - 2 * at(0)) / h for h in (1 / 4, 1 / 2, 1 / 512, 1 / 256)])

@@ -54,7 +54,8 @@ class Fit(Result):
     @property
     def covariance(self) -> Floats:
         """The covariance matrix of the estimates, in the order of `params`."""
-        in_units(1.0, length(self.covariance_root), power=2)  # refuses what no float can hold
+        errors = np.array(list(self.standard_errors.values()))
+        in_units(1.0, errors, power=2)  # refuses a square that no float can hold
         return self.covariance_root @ self.covariance_root.mT
 
     def interval(self, name: str, *, confidence_level: float = 0.95) -> Interval:

@@ -159,7 +159,7 @@ def paired_test(
         t = 2, df = 3, p = 0.1393 (two-sided, paired)
     """
     check.same_index(x=x, y=y)
-    x, y = check.two_samples(x, y, at_least=2, axis=axis)
+    x, y = check.two_samples(x, check.in_order(y, "y", check.names(x)), at_least=2, axis=axis)
     check.same_rows(x=x.T, y=y.T)
     d = x - y
     constant = np.ptp(d, axis=-1) <= 2 * np.spacing(np.maximum(unit_of(x), unit_of(y)))

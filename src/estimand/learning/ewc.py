@@ -27,6 +27,7 @@ def ewc_penalty(weights: Data, old_weights: Data, *, information: Data, strength
     """
     w, old = check.sample(weights, "weights"), check.sample(old_weights, "old_weights")
     check.same_rows(weights=weights, old_weights=old_weights)
+    check.same_index(weights=weights, information=information)
     F = _form(information, "information", len(w))
     pull = F * (w - old) if F.ndim == 1 else F @ (w - old)
     return float(
@@ -67,7 +68,9 @@ def fit_ewc(X: Data, y: Data, *, old_weights: Data, information: Data, strength:
         array([2.])
     """
     old, targets = check.sample(old_weights, "old_weights"), check.sample(y, "y")
-    inputs = check.matrix(X, "X", width=len(old))
+    check.same_index(old_weights=old_weights, information=information)
+    names = list(getattr(old_weights, "keys", list)())  # a pandas Series names its weights
+    inputs = check.matrix(check.in_order(X, "X", names), "X", width=len(old))
     check.same_rows(X=X, y=y)
     (n, d), strength = inputs.shape, check.amount(strength, "strength", or_zero=True)
     F = _matrix(information, "information", d)

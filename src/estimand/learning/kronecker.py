@@ -130,6 +130,7 @@ def normal_quadrature(dimensions: int, *, nodes: int = 12) -> tuple[Floats, Floa
 def _layer(inputs: Data, weights: Data, given: Data | None) -> list[Floats]:
     """Return the inputs, their class probabilities, and a column of their shares of the mean."""
     x = check.matrix(inputs, "inputs")
+    weights = check.in_order(weights, "weights", check.names(inputs))
     W = check.matrix(weights, "weights", width=x.shape[1])
     given = np.ones(len(x)) if given is None else given
     shares = check.positive(check.sample(given, "input_weights"), "input_weights", or_zero=True)

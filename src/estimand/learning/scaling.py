@@ -16,6 +16,7 @@ from estimand.learning import _solver
 from estimand.results import Interval, Result, rounded
 
 IN_STEP = "tokens rise in step with parameters"
+WITHOUT_RNG = "use method='least_squares' without rng"
 NO_SEED = "rng is needed, because a Huber fit's errors come from resampling: pass a seed, as rng=1"
 UNDETERMINED = "not enough to determine the constants: it must fall with N and D, each varied apart"
 
@@ -124,7 +125,8 @@ class ScalingFit(Fit):
     """A `Fit` of a scaling law's constants.
 
     Intervals use Student's t, on the logarithm for A and B, whose errors are far from symmetric.
-    After a bootstrap they are percentile intervals.
+    After a bootstrap they are percentile intervals. Quote those for A and B, since a few extreme
+    resamples can make their standard errors huge.
 
     Attributes:
         distribution: The laws refitted to the resamples, or `None` without a bootstrap.
@@ -151,7 +153,7 @@ class ScalingFit(Fit):
 
     def correlation(self, first: str, second: str) -> Numbers:
         """Return the correlation between two of the estimates."""
-        check.one_of(first, "first", self.params)
+        check.one_of(first, "first", self.standard_errors)
         check.one_of(second, "second", self.params)
         rows = (self.covariance_root[..., list(self.params).index(v), :] for v in (first, second))
         return plain(np.vecdot(*(row / length(row)[..., None] for row in rows)))
@@ -217,6 +219,7 @@ def fit_scaling_law(
     Raises:
         ValueError: If the runs cannot determine the constants: there are under 6, or under 3
             sizes, tokens rise in step with parameters, or the loss does not fall with both.
+            Resampling needs more runs than that: about 15.
 
     Examples:
         One failed run in 36 hardly moves the fit.
@@ -257,8 +260,8 @@ def fit_scaling_law(
     if rng is not None:
         refit = partial(_solver.refit, theta, runs[0], robust)
         found = constants(map_resamples(refit, [n], total, rng, workers))
-        lost = f"{total - len(found)} of {total} resamples cannot determine the constants: add runs"
-        check.require(len(found) >= 0.975 * total, lost)
+        lost = f"{total - len(found)} of {total} resamples cannot determine the constants"
+        check.require(len(found) >= 0.975 * total, f"{lost}: add runs, or {WITHOUT_RNG}")
         deviations = (found - found.mean(axis=0)) / np.sqrt(len(found) - 1)
         root, resampled = np.transpose(np.linalg.qr(deviations, mode="r")), ScalingLaw(*found.T)
     elif not robust:

@@ -1,6 +1,7 @@
 """A reader's statistic, bound to its data and evaluated on any choice of rows."""
 
 import inspect
+import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -52,7 +53,9 @@ class Statistic:
             found = _joined([t, map_resamples(self, self.sizes, total, rng, workers, bar)])[1:]
         check.refuse(~np.isfinite(found), "statistic, over the resamples,", "undefined or infinite")
         rounding, spread = 8 * np.spacing(abs(t[0])), np.ptp(found, axis=0)
-        check.require(np.any(spread > rounding), CONSTANT)
+        # A part of the statistic may be fixed by its nature, as a correlation matrix's diagonal is.
+        flat_data = any(np.all(np.asarray(c) == np.asarray(c)[:1]) for c in self.columns)
+        check.require((np.all if flat_data else np.any)(spread > rounding), CONSTANT)
         return [t[0], found, rounding + 1e-12 * spread]
 
     @np.errstate(all="ignore")
@@ -69,9 +72,9 @@ class Statistic:
         if self.power and self.function in (np.mean, np.median):
             shortcut = jackknife_means if self.function is np.mean else jackknife_medians
             return shortcut(self.columns[0])
-        groups = self.sizes[sample] // -(-self.sizes[sample] // most)
+        groups = self.sizes[sample] // math.ceil(self.sizes[sample] / most)
         task = partial(self._without, sample, groups)
-        return _joined(map_chunks(task, groups, -(-groups // 8), workers, bar))
+        return _joined(map_chunks(task, groups, math.ceil(groups / 8), workers, bar))
 
     def _without(self, sample: int, groups: int, chunk: range) -> Floats:
         n, found = self.sizes[sample], []
@@ -110,10 +113,7 @@ def bind(function: Function, x: Any, paired: bool | None) -> Statistic:
         axis = inspect.signature(function).parameters.get("axis")
     required = axis is not None and axis.default is axis.empty
     looped = Statistic(partial(function, axis=0) if required else function, columns, sizes)
-    try:
-        looped(*(np.arange(n)[None] for n in sizes))
-    except TypeError:  # NumPy will not subtract booleans, so offer them as numbers
-        looped = replace(looped, columns=[c * 1.0 if c.dtype == bool else c for c in columns])
+    looped = _with_workable_types(looped)
     at_once = replace(looped, function=function, vectorised=True)
     return at_once if axis and 2 * max(sizes) <= BATCH and _agree(looped, at_once) else looped
 
@@ -136,13 +136,25 @@ def _columns(x: Any, paired: bool | None, known: bool) -> list[Any]:
 
 
 def _column(values: Any, name: str) -> Any:
-    """Keep labels, masks and possible indices. Other numbers become floats, which cannot wrap."""
+    """Keep labels, masks and indices as what they are. Other numbers become floats."""
     x = check.array(values, name)
-    check.require(x.size > 1 < len(x), f"{name} needs at least 2 rows, but has shape {x.shape}")
-    if check.declared_order(values) or isinstance(x.flat[0], str | np.bool_):
+    check.require(x.size > 1 and len(x) > 1, f"{name} needs 2 rows or more, not shape {x.shape}")
+    if check.declared_order(values) or isinstance(x.flat[0], str):
         return check.by_position(values, name)
-    small = x.dtype.kind in "iu" and abs(x * 1.0).max() <= max(len(x), 10**6)
-    return x.astype(np.int64) if small else check.floats(x, name)
+    x = np.array(x.tolist()) if x.dtype == object else x
+    return x.astype({"b": bool, "i": int, "u": int}.get(x.dtype.kind, check.floats(x, name).dtype))
+
+
+def _with_workable_types(bound: Statistic) -> Statistic:
+    """Turn whole numbers into floats where they could overflow, or the statistic fails on them."""
+    for kinds, above in ("i", 1000), ("", 0), ("ib", -1):
+        whole = [isinstance(c, np.ndarray) and c.dtype.kind in kinds for c in bound.columns]
+        pairs = zip(bound.columns, whole, strict=True)
+        columns = [1.0 * c if w and abs(c).max() > above else c for c, w in pairs]
+        with suppress(Exception):
+            replace(bound, columns=columns)(*(np.arange(n)[None] for n in bound.sizes))
+            return replace(bound, columns=columns)
+    return bound
 
 
 def _agree(looped: Statistic, at_once: Statistic) -> bool:
@@ -154,7 +166,7 @@ def _agree(looped: Statistic, at_once: Statistic) -> bool:
     with suppress(Exception):
         trials = []
         for order in map(np.argsort, looped.columns[: len(looped.sizes)]):
-            n = len(order)  # never n resamples, which would hide a confusion of the axes
+            n = len(order)  # the trials must not number n, which would hide swapped axes
             parts = [order[:2], order[-2:], order[: n // 2], order[n // 2 :]] + [order] * (n == 4)
             trials.append(np.array([np.resize(part, n) for part in parts]))
         expected, found = looped(*trials), at_once(*trials)

@@ -36,7 +36,7 @@ def auc(labels: Data, scores: Data, *, axis: Axis = None) -> Numbers:
         >>> es.auc([0, 0, 1, 1], [1, 2, 2, 3])  # three wins and a tie in four pairs
         0.875
     """
-    check.same_index(labels=labels, scores=scores)
+    check.same_index(labels=labels, scores=getattr(scores, "T", None) if axis else scores)
     _, positive = check.binary(labels, "labels")
     scores = check.sample(scores, "scores", axis=axis)
     check.same_rows(labels=positive, scores=scores.T)

@@ -70,7 +70,7 @@ def bootstrap(
 
     Those three are too narrow for small samples. The default is therefore BCa with Hesterberg's
     wider z = √(n / (n − 1)) × Student's t, for the smallest sample's n. If the resampled values
-    pile up on one number, which misleads BCa, it takes in the percentile interval as well.
+    pile up on one number, or lie mostly to one side of t, it takes in the percentile interval too.
 
     Args:
         x: One sample, or a tuple of them. A member of the tuple may be a table, as in `(X, y)`.
@@ -114,11 +114,13 @@ def bootstrap(
     elif method in ("bca", "auto"):
         d = bound.influence(noise, MOST_LEFT_OUT if auto else sum(bound.sizes), workers, progress)
         a = (d**3).sum(axis=0) / (6 * (d**2).sum(axis=0) ** 1.5)
-        b = scipy.special.ndtri(np.mean([resampled < t - noise, resampled <= t + noise], (0, 1)))
+        below, tied = resampled < t - noise, abs(resampled - t) <= noise
+        b = scipy.special.ndtri(below.mean(axis=0) + tied.mean(axis=0) / 2)
         if np.isfinite(b).all() and np.all(a * (b + z) < 1):
             ends, used = q(Phi(b + (b + z) / (1 - a * (b + z)))), "bca"
     if auto:
         ends, used = _safeguarded(ends, t, resampled, noise, tail, n), f"widened {used}"
+        ends = ends.clip(min=0) if statistic in (np.std, np.var) else ends
 
     estimate, low, high, values = (bound.origin + bound.in_units(v) for v in (t, *ends, resampled))
     error = bound.in_units(sd(np.moveaxis(resampled, 0, -1)))
@@ -162,7 +164,8 @@ def _quantiles(ordered: Floats, levels: Floats) -> Floats:
 def _safeguarded(ends: Floats, t: Floats, x: Floats, noise: Floats, tail: float, n: int) -> Floats:
     """Take in the percentile interval where the resampled values x are too lumpy for BCa."""
     x, pile, z = np.sort(x, axis=0), int(np.ceil(tail * len(x))), widened_z(tail, n)
-    lumpy = (x[pile:] - x[:-pile] <= noise).any(axis=0) | (n < 8)
+    lopsided = abs((x < t).mean(axis=0) - 0.5) > 0.2  # as for an estimate close to a bound
+    lumpy = (x[pile:] - x[:-pile] <= noise).any(axis=0) | lopsided | (n < 8)
     wide = np.quantile(x, scipy.special.ndtr([-z, z]), axis=0)
     if n < 8:  # resamples never leave the range of so few values, so stretch the plain interval
         wide = t + (np.quantile(x, [tail, 1 - tail], axis=0) - t) * z / multiplier(tail)

@@ -17,6 +17,7 @@ from estimand.results import Result, rounded, table
 
 Fold = tuple[Positions, Positions]
 Folds = Iterable[tuple[Data, Data]]
+NEED_CHANCES = ("auc", "log_loss", "roc_auc_score", "average_precision_score", "brier_score_loss")
 MOST_POSITIONS = 5 * 10**8
 
 
@@ -120,8 +121,9 @@ def cross_validate(fit: Any, X: Any, y: Data, *, folds: Folds, score: Function) 
 
     Args:
         fit: Called as `fit(X_train, y_train)`, it returns a function that predicts from rows of
-            `X`. Or a scikit-learn estimator, a fresh clone of which is fitted to each fold. It is
-            asked to `.predict`, except that `auc` and `log_loss` get its `.predict_proba`.
+            `X`. Or a scikit-learn estimator, a fresh clone of which is fitted to each fold. `auc`,
+            `log_loss` and scikit-learn's like get its `.predict_proba`, and any other score gets
+            its `.predict`. For a score of your own that needs probabilities, pass a function.
         X: An array, a data frame or a list of rows. They are taken by position and reach `fit` as
             they are, missing values included, so that imputing can be part of what is tested.
         y: The value to predict for each row.
@@ -184,6 +186,8 @@ def nested_cross_validate(
         ('nearest', 'nearest', 'nearest')
     """
     (X, y, outer), chosen = _checked(X, y, folds, score), []
+    check.require(isinstance(candidates, Mapping | Sequence), "candidates must be a list or a dict")
+    check.function(inner_folds or list, "inner_folds", "lambda y: es.kfold(len(y), 3, rng=1)")
     fits = dict(candidates if isinstance(candidates, Mapping) else enumerate(candidates))
     check.require(fits, "candidates must hold at least one fitting function")
     if higher_is_better is None and score in (accuracy, auc, rmse):
@@ -227,10 +231,11 @@ def _fitted(fit: Any, X: Any, y: Any, score: Function) -> Any:
         return predict
     check.require(not isinstance(fit, type), f"fit is the class {fit}: add () to make an estimator")
     model = import_module("sklearn.base").clone(fit).fit(X, y)
-    if getattr(score, "__name__", "") not in ("auc", "log_loss", "roc_auc_score"):
+    if getattr(score, "__name__", "") not in NEED_CHANCES:
         return model.predict
-    positive = list(model.classes_).index(check.binary(y, "y")[0][1])
-    return lambda new: model.predict_proba(new)[:, positive]
+    check.require(hasattr(model, "predict_proba"), f"fit has no predict_proba for {score.__name__}")
+    classes = check.binary(y, "y")[0] if score.__module__.startswith("estimand") else model.classes_
+    return lambda new: model.predict_proba(new)[:, list(model.classes_).index(classes[1])]
 
 
 def _within(outer: list[Fold], i: int) -> list[Fold]:
@@ -244,13 +249,15 @@ def _within(outer: list[Fold], i: int) -> list[Fold]:
 
 def _checked(X: Any, y: Data, folds: Folds, score: Function) -> tuple[Any, Any, list[Fold]]:
     check.function(score, "score", "es.accuracy, es.auc or es.rmse")
+    check.require("Scorer" not in type(score).__name__, "score must be a metric, not a scorer")
     check.same_index(X=X, y=y)
     if not hasattr(X, "shape"):
         check.require(isinstance(X, Sequence), f"X must have rows, not be {X!r:.50}: pass list(X)")
         given = np.array(X, dtype=object)  # NumPy's own choice would turn numbers into text
         X = np.array(X) if all(isinstance(value, Real) for value in given.flat) else given
     rows = check.by_position(y, "y")
-    check.require(() != X.shape[:1] == rows.shape[:1], f"y has shape {rows.shape}, but X {X.shape}")
+    alike = rows.shape and rows.shape[:1] == X.shape[:1]
+    check.require(alike, f"y has shape {rows.shape}, but X {X.shape}")
     return X, rows, _folds(folds, len(rows), "folds")
 
 

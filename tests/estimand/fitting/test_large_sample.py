@@ -110,3 +110,14 @@ def test_a_function_may_reuse_the_array_that_it_returns():
     out = np.empty(2)
     found = es.delta_method([1, 2], lambda t: np.square(t, out=out), standard_error=0.1)
     assert_allclose([found.estimate, found.standard_error], [[1, 4], [0.2, 0.4]])
+
+
+def test_a_logistic_fit_passes_its_coefficients():
+    fit = es.fit_logistic([0, 0, 0, 1, 1, 1], [0, 0, 1, 0, 1, 1])
+    assert es.delta_method(fit, lambda x1: x1).standard_error == pytest.approx(math.sqrt(3))
+
+
+@pytest.mark.parametrize(("estimate", "error"), [(1e6, 1e-4), (1.7e9, 0.1), (1e15, 1)])
+def test_an_error_near_the_rounding_of_the_value_keeps_two_digits(estimate, error):
+    found = es.delta_method(estimate, np.log, standard_error=error).standard_error
+    assert_allclose(found, error / estimate, rtol=5e-3)

@@ -97,7 +97,7 @@ def test_the_true_size_with_unequal_samples(answers):
         (es.paired_test, X, X + 0.1, "x - y is constant up to rounding"),
         (es.paired_test, [0, 0], [0, 0], "x - y is constant up to rounding"),
         (es.paired_test, X, [1, 2], "x has 3, y has 2"),
-        (es.paired_test, [1], [2], "y needs at least 2"),
+        (es.paired_test, [1], [2], "x needs at least 2"),
     ],
 )
 def test_undefined_tests_are_refused(test, x, y, message):

@@ -304,10 +304,35 @@ def test_masks_and_indices_keep_their_types(column):
     assert summary(indexed) == pytest.approx(summary(run(SKEWED, np.mean)))
 
 
-@pytest.mark.parametrize(("dtype", "size"), [(bool, 1), (np.uint8, 200), (np.int64, 10**10)])
+@pytest.mark.parametrize(
+    ("dtype", "size"), [(bool, 1), (np.uint8, 200), (int, 3 * 10**6), (object, 10**10)]
+)
 def test_arithmetic_on_whole_numbers_neither_fails_nor_wraps(dtype, size):
     def statistic(x, y):
         return np.mean((x - y) ** 3)
 
     x, y = size * (np.arange(25) % 2), size * (np.arange(25) % 3 == 0)
     assert run((x.astype(dtype), y.astype(dtype)), statistic) == run((1.0 * x, 1.0 * y), statistic)
+
+
+@pytest.mark.parametrize("statistic", [lambda x: abs(x.mean()), lambda x: x.mean() ** 2])
+def test_an_estimate_close_to_a_bound_does_not_collapse_the_interval(statistic):
+    x = np.linspace(-1.7, 1.7, 30) - 0.01
+    assert es.bootstrap(x, statistic, rng=1).covers(statistic(x + 0.35))
+
+
+def test_a_spread_has_no_negative_end():
+    assert es.bootstrap([1, 2, 9, 3, 4], np.var, rng=1).low == 0
+
+
+def test_a_constant_column_is_refused_even_beside_one_that_varies():
+    with pytest.raises(ValueError, match="the same on every resample"):
+        run((np.ones(25), SKEWED), lambda x, y: [x.mean(), y.mean()])
+
+
+def test_large_indices_and_masks_of_objects_still_serve():
+    table, rows = np.sin(np.arange(5000)), np.arange(25) * 200
+    assert run(rows, lambda i: table[i].mean()) == run(table[rows], lambda x: x.mean())
+    masks = [(SKEWED > 0.2).astype(kind) for kind in (bool, object)]
+    first, second = (run((SKEWED, mask), lambda x, keep: x[keep].sum()) for mask in masks)
+    assert first == second

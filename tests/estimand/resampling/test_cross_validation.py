@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import (
     GridSearchCV,
     KFold,
@@ -172,3 +173,10 @@ def test_a_learner_may_reuse_the_array_that_it_returns():
         score=es.rmse,
     )
     assert found == es.cross_validate(es.mean_predictor, y, y, folds=folds, score=es.rmse)
+
+
+@pytest.mark.parametrize("score", [es.auc, roc_auc_score])
+def test_a_declared_order_does_not_turn_an_estimators_auc_upside_down(score):
+    x, y = np.arange(12.0)[:, None], pd.Categorical([*"bbbbbbaaaaaa"], [*"ba"], ordered=True)
+    folds = es.stratified_kfold(y, 3, rng=0)
+    assert es.cross_validate(LogisticRegression(), x, y, folds=folds, score=score).mean_score == 1
