@@ -215,8 +215,18 @@ CASES: list[Case] = [
     Case("Benjamini-Hochberg", (10**6,), adjust, pace="NumPy's sort, on both sides."),
     Case("Exact Mann-Whitney", (100, 200, 400, 2000), mann_whitney("exact"), {200: 100, 400: 500}),
     Case("Exact Mann-Whitney, five-point scale", (50, 200), mann_whitney_tied(5), {200: 10}),
-    Case("Exact Mann-Whitney, 100-point scale", (50, 200), mann_whitney_tied(100)),
-    Case("Exact Mann-Whitney, repeated", (10, 20, 200), mann_whitney_repeated),
+    Case(
+        "Exact Mann-Whitney, 100-point scale",
+        (50, 200),
+        mann_whitney_tied(100),
+        pace="coin's compiled loop, against one NumPy call for each row of our table of counts.",
+    ),
+    Case(
+        "Exact Mann-Whitney, repeated",
+        (10, 20, 200),
+        mann_whitney_repeated,
+        pace="NumPy's FFT, which we run on every call. SciPy reads the table that it kept.",
+    ),
     Case("Asymptotic Mann-Whitney", (10**5, 10**6), mann_whitney("asymptotic")),
     Case("Exact KS", (100, 10**5), ks(1), {100: 2}),
     Case(

@@ -35,7 +35,7 @@ def cut(total: int, size: int) -> Iterator[range]:
 
 def threads_for(values: int) -> int:
     """Return a number of threads for the library's own work: one, unless the job repays more."""
-    return min(os.cpu_count() or 1, 4) if values >= 4 * BLOCK else 1
+    return min(os.cpu_count() or 1, 4) if values >= 16 * BLOCK else 1
 
 
 class _Job:
@@ -108,13 +108,14 @@ def map_resamples(
 
 
 def _resample(task: Function, sizes: list[int], rng: np.random.Generator, total: int) -> Column:
-    # One set of tables serves every block, since fresh memory costs more than the arithmetic.
-    results, tables = [], [np.empty((BLOCK // sum(sizes) or 1, n), np.intp) for n in sizes]
-    for block in cut(total, len(tables[0])):
-        for table, n in zip(tables, sizes, strict=True):
-            table[: len(block)] = _draw(rng, n, len(block) * n).reshape(-1, n)
-        for rows in cut(len(block), BATCH // max(sizes)):
-            results.append(task(*(table[rows.start : rows.stop] for table in tables)))
+    # One set of tables serves every batch, since fresh memory costs more than the arithmetic.
+    results, tables = [], [np.empty((BATCH // max(sizes) or 1, n), np.intp) for n in sizes]
+    for block in cut(total, BLOCK // sum(sizes)):
+        drawn = [_draw(rng, n, len(block) * n).reshape(-1, n) for n in sizes]
+        for rows in cut(len(block), len(tables[0])):
+            for table, short in zip(tables, drawn, strict=True):
+                table[: len(rows)] = short[rows.start : rows.stop]
+            results.append(task(*(table[: len(rows)] for table in tables)))
     return np.concatenate(results)
 
 
