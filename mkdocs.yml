@@ -38,6 +38,14 @@ plugins:
   - search:
       separator: '[\s\-.,:;()’]+'
   - pageproof
+  - markdown-exec:
+      languages: [python]
+  # pageproof hands it each lab as a notebook that has been run, and caches what comes back.
+  - mkdocs-jupyter:
+      include: ["*.ipynb"]
+      ignore: ["*.md"]
+      execute: false
+      cache: false
   - mkdocstrings:
       enable_inventory: false
       handlers:

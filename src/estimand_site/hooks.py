@@ -2,11 +2,11 @@
 
 import atexit
 import gc
-import re
 import runpy
 from pathlib import Path
 from typing import Any
 
+import turbohtml
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
@@ -15,7 +15,7 @@ from mkdocs.structure.pages import Page
 from estimand_site.reading import reading_minutes
 from estimand_site.templates import load_quickly
 from estimand_site.wheel import wheel, wheel_name
-from pageproof.cache import Cache
+from pageproof.run.cache import Cache
 
 ROOT = Path(__file__).parents[2]
 FONTS = {
@@ -23,7 +23,6 @@ FONTS = {
     "@fontsource-variable/source-sans-3": ("wght-normal",),
     "@fontsource-variable/source-code-pro": ("wght-normal",),
 }
-_NOT_FOR_SEARCH = re.compile(r'(?s:<details class="mkdocstrings-source".*?</details>)|</?span.*?>')
 
 # A build keeps most of what it makes, so collections only slow it down, above all on exit.
 gc.set_threshold(100_000)
@@ -65,7 +64,7 @@ def on_files(files: Files, *, config: MkDocsConfig) -> None:
         "assets/dark-figures.css": _dark_figures().encode(),
     }
     for package, faces in FONTS.items():
-        folder = ROOT / "node_modules" / package
+        folder = _cache(config).settings.node_package(package)
         generated[f"assets/fonts/{folder.name}-LICENSE.txt"] = (folder / "LICENSE").read_bytes()
         for name in (f"{folder.name}-latin-{face}.woff2" for face in faces):
             generated[f"assets/fonts/{name}"] = (folder / "files" / name).read_bytes()
@@ -78,7 +77,9 @@ def on_files(files: Files, *, config: MkDocsConfig) -> None:
 
 def on_page_content(html: str, **_: Any) -> str:
     """Unlink type names in the API pages: a page taken from the cache registers no targets."""
-    return re.sub(r"</?autoref\b[^>]*>", "", html)
+    if "<autoref" not in html:
+        return html
+    return turbohtml.parse_fragment(html).strip_tags("autoref").inner_html
 
 
 @event_priority(50)
@@ -89,7 +90,8 @@ def _index_for_search(context: Any, /, *, page: Page, config: MkDocsConfig, **_:
     start = len(index.entries)
 
     def entries() -> Any:
-        page.content = _NOT_FOR_SEARCH.sub("", page.content or "")
+        content = turbohtml.parse_fragment(page.content or "").remove(".mkdocstrings-source")
+        page.content = content.strip_tags("span").inner_html
         index.add_entry_from_context(page)
         return index.entries[start:]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
 from mkdocs.theme import Theme
 
-from pageproof.cache import files_under
+from pageproof.run.cache import files_under
 
 
 class _Loader(FileSystemLoader):

@@ -6,7 +6,7 @@ from base64 import b64decode, b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pageproof.cache import Cache, contents, files_under
+from pageproof.run.cache import Cache, contents, files_under
 
 
 def wheel_name(root: Path) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from pageproof.problems import SetupError
+from pageproof.read.numerals import parse_numeral
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Settings:
     inputs: list[str] = field(default_factory=lambda: ["."])
     preload: list[str] = field(default_factory=list)
     versions: list[str] = field(default_factory=list)
+    # Numbers that need no source on any page, such as 95%.
+    conventions: list[str] = field(default_factory=list)
     glossary: str = ""
     pinned_links: dict[str, str] = field(default_factory=dict)
     time_limit: int = 60
@@ -34,6 +37,11 @@ class Settings:
         if not count.isdecimal() or int(count) < 1:
             raise SetupError(f"PAGEPROOF_WORKERS must be a positive whole number, not {count!r}")
         return int(count)
+
+    def node_package(self, name: str) -> Path:
+        """Find an npm package as Node does, here or in a folder above."""
+        places = [top / "node_modules" / name for top in (self.root, *self.root.resolve().parents)]
+        return next((place for place in places if place.exists()), places[0])
 
     def name(self, path: Path) -> str:
         """Return the path as problems name it."""
@@ -57,8 +65,13 @@ def load_settings(root: Path) -> Settings:
             raise SetupError(f"{path}: unknown setting {name!r}; choose from {', '.join(known)}")
         if type(value) is not (expected := type(getattr(defaults, name))):
             raise SetupError(f"{path}: {name} must be of type {expected.__name__}")
+        if isinstance(value, list) and not all(isinstance(entry, str) for entry in value):
+            raise SetupError(f"{path}: write each entry of {name} in quotes")
     settings = Settings(root, **values)  # type: ignore[arg-type]
     for name in filter(None, [*settings.inputs, settings.glossary]):
         if not (root / name).exists():
             raise SetupError(f"{path}: {name} does not exist")
+    for entry in settings.conventions:
+        if not parse_numeral(entry):
+            raise SetupError(f"{path}: conventions lists {entry!r}, which is not a number")
     return settings

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from pageproof.runner import run_pages, verify
-from pageproof.scanner import scan
+from pageproof.run.runner import run_pages, verify
+from pageproof.read.scanner import scan
 from pageproof.settings import Settings
 
 ROOT = Path(__file__).parents[2]

@@ -4,9 +4,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pageproof.numerals import parse_numeral
-from pageproof.scanner import scan
-from pageproof.steps import plan
+from pageproof.read.numerals import parse_numeral
+from pageproof.read.scanner import scan
+from pageproof.run.plan import plan
 
 
 def try_page(data):

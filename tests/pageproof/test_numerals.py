@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from pageproof.numerals import parse_numeral
+from pageproof.read.numerals import parse_numeral
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from pageproof.runner import run_pages
-from pageproof.scanner import scan
+from pageproof.run.runner import run_pages
+from pageproof.read.scanner import scan
 from pageproof.settings import Settings
 
 LAB = "---\njupyter:\n  kernelspec: {name: python3, language: python, display_name: Python}\n---\n"

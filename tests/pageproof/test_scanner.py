@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from pageproof.numerals import parse_numeral
-from pageproof.scanner import read_page, scan
-from pageproof.steps import plan
+from pageproof.read.numerals import parse_numeral
+from pageproof.read.scanner import read_page, scan
+from pageproof.run.plan import plan
 
 RUN = '```python exec="on"'
 

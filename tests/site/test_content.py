@@ -10,10 +10,10 @@ import pytest
 
 import estimand as es
 from estimand_figures.palette import IN_THE_DARK
-from pageproof.cache import Cache
+from pageproof.run.cache import Cache
 from pageproof.checks import MAX_COMPARISONS
-from pageproof.runner import run_pages, verify
-from pageproof.scanner import read_page, scan
+from pageproof.run.runner import run_pages, verify
+from pageproof.read.scanner import read_page, scan
 from pageproof.settings import load_settings
 
 

@@ -8,7 +8,7 @@ from importlib.metadata import distribution
 
 import pytest
 
-from pageproof.scanner import read_page
+from pageproof.read.scanner import read_page
 
 
 @pytest.fixture(scope="session")

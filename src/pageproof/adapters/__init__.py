@@ -1,0 +1,1 @@
+"""The only code that knows MkDocs, its plugins, pytest or the command line."""

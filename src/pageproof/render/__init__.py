@@ -1,0 +1,1 @@
+"""Turn a page that passed into HTML and a notebook."""

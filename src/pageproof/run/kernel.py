@@ -1,0 +1,44 @@
+"""Run a lab's steps as the cells of a notebook, in a real Jupyter kernel."""
+
+import pickle
+from pathlib import Path
+from typing import Any
+
+from pageproof.run import probes, reads
+from pageproof.run.plan import Job
+from pageproof.run.session import Session
+
+
+def run_in_kernel(job: Job, journal: Path, source: Path) -> None:
+    from nbclient import execute
+    from nbformat import v4
+
+    handover = journal.with_suffix(".pickle")
+    handover.write_bytes(pickle.dumps((job, journal, source)))
+    opening = f"__import__('pageproof.run.kernel').run.kernel.attach({str(handover)!r})"
+    cells = [v4.new_code_cell(code) for code in [opening, *(step.padded for step in job.steps)]]
+    # The session records errors, with the lines of the page.
+    execute(v4.new_notebook(cells=cells), kernel_name="python3", allow_errors=True, timeout=None)
+
+
+def attach(handover: str) -> None:
+    """In the kernel: report each later cell to a session."""
+    from IPython.core.getipython import get_ipython
+
+    shell: Any = get_ipython()
+    job, journal, source = pickle.loads(Path(handover).read_bytes())
+    session = Session(job, journal, source, shell.user_ns)
+    shell.ast_transformers.append(session.planter)
+    probes.watch_draws()
+    reads.watch()
+
+    def finish(result: Any) -> None:
+        shell.events.unregister("post_run_cell", finish)
+        session.finish(result.error_before_exec or result.error_in_exec)
+
+    def begin(_: object) -> None:
+        if not session.stopped:
+            shell.events.register("post_run_cell", finish)
+            session.begin()
+
+    shell.events.register("pre_run_cell", begin)

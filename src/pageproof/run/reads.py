@@ -1,0 +1,74 @@
+"""Note the files and environment variables that a page reads, since its results rest on them."""
+
+import hashlib
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib.util import source_from_cache
+from inspect import currentframe
+from pathlib import Path
+from typing import Any
+
+# Installed packages count by their versions, and the rest are not files.
+_PASSED_OVER = (
+    *(sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()),
+    *("/dev/", "/proc/", "/sys/"),
+)
+_STARTS_A_PROGRAM = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn"}
+_EVERY_VARIABLE = "$"
+
+# Absolute paths, and `$NAME` for a variable.
+noted: set[str] = set()
+
+
+def watch() -> None:
+    class WatchedEnvironment(type(os.environ)):  # type: ignore[misc]
+        def __getitem__(self, name: str) -> Any:
+            noted.add(f"${name}")
+            return super().__getitem__(name)
+
+        def __iter__(self) -> Iterator[str]:
+            noted.add(_EVERY_VARIABLE)
+            return iter(super().__iter__())
+
+    os.environ.__class__ = WatchedEnvironment
+    sys.addaudithook(_note)
+
+
+def _note(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in _STARTS_A_PROGRAM:
+        noted.add(_EVERY_VARIABLE)
+    elif event == "open":
+        if not arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+            _note_path(arguments[0])
+    elif event in ("os.listdir", "os.scandir", "sqlite3.connect"):
+        # The import system lists every folder on its path, whatever the page goes on to use.
+        caller: Any = currentframe()
+        if "importlib" not in caller.f_back.f_globals.get("__name__", ""):
+            _note_path(arguments[0] or ".")
+
+
+def _note_path(path: Any) -> None:
+    if not isinstance(path, int):
+        name = os.path.abspath(os.fsdecode(path))  # noqa: PTH100
+        if not name.startswith(_PASSED_OVER):
+            is_bytecode = "/__pycache__/" in name and name.endswith(".pyc")
+            noted.add(source_from_cache(name) if is_bytecode else name)
+
+
+def state(name: str, root: Path) -> str:
+    """Return a checksum of what a page would find there now. Paths are relative to `root`."""
+    found: object
+    try:
+        if name.startswith("$"):
+            found = sorted(os.environ.items()) if name == _EVERY_VARIABLE else os.getenv(name[1:])
+        elif (root / name).is_file():
+            with (root / name).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        else:
+            found = sorted(child.name for child in (root / name).iterdir())
+    except OSError as error:
+        found = error.errno
+    return hashlib.sha256(ascii(found).encode()).hexdigest()
