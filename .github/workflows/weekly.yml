@@ -17,7 +17,7 @@ jobs:
       matrix:
         target: [check-seeds, check-mutants]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with: { persist-credentials: false }
       - uses: ./.github/actions/tools
       - run: make ${{ matrix.target }}
@@ -26,7 +26,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with: { persist-credentials: false }
       - uses: ./.github/actions/tools
       - run: git clone --bare https://github.com/GuitarAlchemist/ix "$RUNNER_TEMP/ix"
@@ -37,11 +37,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with: { persist-credentials: false }
       - uses: ./.github/actions/tools
         with: { python: "3.x" }
-      - run: make .venv/installed
+      - run: make .venv/installed-test
       - run: .venv/bin/python -m pip install --upgrade numpy scipy
       - run: make docs
       - run: .venv/bin/pytest -n auto src tests/estimand

@@ -1,6 +1,7 @@
 """Which of a page's names a piece of code reads and sets, found without running it."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -14,6 +15,7 @@ class Use(NamedTuple):
     name: str
     line: int
     sets: bool = False
+    fills: bool = False  # sets an item of it
     is_literal: bool = False  # set to a value that is typed out
     origin: str = ""  # the full name of what is imported
     needs: frozenset[str] = frozenset()  # what a function will read when it is called
@@ -30,9 +32,10 @@ def parse_python(source: str, mode: str = "exec") -> ast.AST:
 
 def is_literal(node: ast.AST) -> bool:
     try:
-        return ast.literal_eval(node) not in ([], {})  # type: ignore[arg-type]
+        ast.literal_eval(node)  # type: ignore[arg-type]
     except (ValueError, TypeError, RecursionError):
         return False
+    return True
 
 
 @lru_cache(maxsize=4096)
@@ -58,6 +61,8 @@ def _uses(nodes: Iterable[ast.AST]) -> Iterator[Use]:
         match node:
             case ast.Name(name, context):
                 yield Use(name, line, sets=not isinstance(context, ast.Load))
+            case ast.Subscript(ast.Name(name), index, ast.Store()):
+                yield from [Use(name, line, fills=True), *_uses([index])]
             case ast.arg(name):
                 yield Use(name, line, sets=True)
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):
@@ -67,8 +72,10 @@ def _uses(nodes: Iterable[ast.AST]) -> Iterator[Use]:
                     yield Use(alias.asname or imported, line, sets=True, origin=origin)
             case ast.Assign() | ast.AnnAssign() | ast.NamedExpr() if node.value:
                 yield from _uses([node.value])
+                # An empty container is there to be filled.
+                is_typed = is_literal(node.value) and not re.search(r"\[]|{}", ast.unparse(node.value))
                 targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                yield from (u._replace(is_literal=is_literal(node.value)) for u in _uses(targets))
+                yield from (u._replace(is_literal=is_typed) for u in _uses(targets))
             case ast.AugAssign(target, _, value):
                 yield from (use._replace(sets=False) for use in _uses([target]))
                 yield from _uses([value, target])

@@ -25,8 +25,8 @@ def schedule(page: Page) -> None:
 def _find_input(number: Number, blocks: list[Block]) -> None:
     if number.numeral and (lookup := _LOOKUP.fullmatch(number.expression)):
         named = [(b.line, use) for b in blocks for use in uses(b.code) if use.name == lookup[1]]
-        settings = [use for line, use in named if use.sets and line < number.due]
-        number.is_input = bool(settings) and settings[-1].is_literal
+        settings = [use for line, use in named if (use.sets or use.fills) and line < number.due]
+        number.is_input = bool(settings) and settings[-1].sets and settings[-1].is_literal
         number.is_exact = number.is_input and not all(use.sets for _, use in named)
 
 
