@@ -4,12 +4,16 @@ import json
 import os
 import re
 import shutil
+import signal
+import socket
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from benchmarks import report
@@ -19,6 +23,12 @@ JUPYTER_BOOK = ROOT / ".venv/jupyter-book/bin/jupyter-book"
 EDITED = "lesson/intervals"
 SECTIONS = ("lesson", "theory", "ml", "labs")
 REPEATS = 5
+PAUSE = 3  # seconds between an author's saves
+# What is edited, what is added to it, how many pages must run, and the targets for serve and docs.
+EDITS = (
+    ("a prose edit", "Michelson", " again", "ran 0 page(s)", 4, 1.5),
+    ("an edit to one page's code", "import numpy as np", "; pass", "ran 1 page(s)", 2.5, 1.5),
+)
 
 
 def timed(command: list[str], folder: Path, **environment: str) -> tuple[float, str]:
@@ -31,6 +41,16 @@ def timed(command: list[str], folder: Path, **environment: str) -> tuple[float, 
     return time.perf_counter() - start, result.stdout + result.stderr
 
 
+def make(target: str) -> list[str]:
+    """Run a target in a copy of the project, with this checkout's packages."""
+    return ["make", "--no-print-directory", target, "SETUP=", f"BIN={ROOT / '.venv/bin'}"]
+
+
+def expect(words: str, log: str) -> None:
+    if words not in log:
+        raise SystemExit(f"expected {words!r} in:\n{log}")
+
+
 class Site:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -39,10 +59,37 @@ class Site:
         self.edited = folder / f"docs/{EDITED}.md"
 
     def build(self, pages_run: str = "") -> float:
-        seconds, log = timed([sys.executable, "-m", "mkdocs", "build"], self.folder)
-        if pages_run not in log:
-            raise SystemExit(f"expected {pages_run!r} in:\n{log}")
+        seconds, log = timed(make("docs"), self.folder)
+        expect(pages_run, log)
         return seconds
+
+    @contextmanager
+    def preview(self) -> Iterator[Callable[[str], float]]:
+        """Yield a function that times a saved edit, until the browsers are told to reload."""
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            address = f"127.0.0.1:{free.getsockname()[1]}"
+        command = [sys.executable, "-m", "mkdocs", "serve", "--dev-addr", address]
+        with subprocess.Popen(
+            command, cwd=self.folder, stderr=subprocess.PIPE, text=True
+        ) as server:
+
+            def wait_for(words: str, pages_run: str = "") -> float:
+                start, log = time.perf_counter(), ""
+                for line in server.stderr:
+                    log += line
+                    if words in line or "ERROR" in line:
+                        break
+                seconds = time.perf_counter() - start
+                expect(words, log)
+                expect(pages_run, log)
+                time.sleep(PAUSE)
+                return seconds
+
+            try:
+                wait_for("Serving on")
+                yield lambda pages_run: wait_for("Reloading browsers", pages_run)
+            finally:
+                server.send_signal(signal.SIGINT)
 
     def multiply(self, times: int) -> None:
         """Add copies of every teaching page, each of which runs and is set afresh."""
@@ -100,14 +147,14 @@ def main() -> int:
         cold = site.build()
         book = Book(Path(name, "book"), site.folder / "site")
         rows = [("Cold build", cold, book.build(), 3)]
-        for task, pattern, addition, pages_run in (
-            ("After a prose edit", "Michelson", " again", "ran 0 page(s)"),
-            ("After an edit to one page's code", "import numpy as np", "; pass", "ran 1 page(s)"),
-        ):
-            ours = after_edits(
-                site.edited, pattern, addition, lambda ran=pages_run: site.build(ran)
-            )
-            rows.append((task, ours, after_edits(book.edited, pattern, addition, book.build), 2))
+        for edit, pattern, addition, pages_run, serve_target, docs_target in EDITS:
+            theirs = after_edits(book.edited, pattern, addition, book.build)
+            with site.preview() as reloaded:
+                served = after_edits(site.edited, pattern, addition, partial(reloaded, pages_run))
+            site.build()  # the preview has another address, so its pages are not these
+            built = after_edits(site.edited, pattern, addition, partial(site.build, pages_run))
+            rows.append((f"`make serve`, after {edit}", served, theirs, serve_target))
+            rows.append((f"`make docs`, after {edit}", built, theirs, docs_target))
         print(*rows, sep="\n", flush=True)
         larger = Site(Path(name, "larger"))
         larger.multiply(10)

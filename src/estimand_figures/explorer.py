@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
@@ -56,6 +57,17 @@ class Axis:
     log: bool = False
     ticks: Sequence[float] | None = None
     format: str = ",.10~r"
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.low) and math.isfinite(self.high)) or self.low == self.high:
+            raise ValueError(f"the axis {self.label!r} needs two different, finite ends")
+        self.check([self.low, self.high, *(() if self.ticks is None else self.ticks)])
+
+    def check(self, values: Sequence[float]) -> None:
+        if self.log and (least := min(values, default=1)) <= 0:
+            raise ValueError(
+                f"the axis {self.label!r} is logarithmic, and has no place for {least}"
+            )
 
     def encoding(self, field: str) -> dict[str, Any]:
         domain = [float(self.low), float(self.high)]
@@ -126,6 +138,8 @@ def explore(
     rows: dict[str, Mark] = {}
     for index, frame in enumerate(frames):
         for mark in frame.marks:
+            for axis, name in ((x, "x"), (y, "y")):
+                axis.check([*mark.get(name, []), *mark.get(f"{name}2", [])])
             row = rows.setdefault(json.dumps(mark), mark | {"series": len(rows), "frames": []})
             row["frames"].append(index)
     kinds = {row["kind"] for row in rows.values()}

@@ -1,19 +1,18 @@
 """MkDocs hooks: the wheel, the fonts, the dark palette, a lean search index and reading times."""
 
-import atexit
-import gc
 import runpy
 from pathlib import Path
 from typing import Any
 
 import turbohtml
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from estimand_site.reading import reading_minutes
-from estimand_site.templates import load_quickly
+from estimand_site.templates import load_quickly, reuse_frames
 from estimand_site.wheel import wheel, wheel_name
 from pageproof.run.cache import Cache
 
@@ -23,10 +22,6 @@ FONTS = {
     "@fontsource-variable/source-sans-3": ("wght-normal",),
     "@fontsource-variable/source-code-pro": ("wght-normal",),
 }
-
-# A build keeps most of what it makes, so collections only slow it down, above all on exit.
-gc.set_threshold(100_000)
-atexit.register(gc.freeze)
 
 
 def _cache(config: MkDocsConfig) -> Cache:
@@ -73,6 +68,10 @@ def on_files(files: Files, *, config: MkDocsConfig) -> None:
     for file in list(files):
         if file.src_uri.startswith("assets/javascripts/lunr/"):  # stemmers for other languages
             files.remove(file)
+
+
+def on_env(env: Environment, *, config: MkDocsConfig, files: Files) -> None:
+    reuse_frames(env, config, files, _cache(config))
 
 
 def on_page_content(html: str, **_: Any) -> str:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from pageproof.run.runner import run_pages, verify
 from pageproof.read.scanner import scan
+from pageproof.run.runner import run_pages
+from pageproof.run.verify import verify
 from pageproof.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -31,6 +32,9 @@ class Project:
         path = self.root / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    def configure(self, old, new):
+        self.write("mkdocs.yml", (self.root / "mkdocs.yml").read_text().replace(old, new))
 
     def start(self, *arguments, **environment):
         settings = {
@@ -91,7 +95,7 @@ def problems(tmp_path):
     """Scan and run one page, and return its problems as (line, message)."""
 
     def of(source, **settings):
-        page = scan(source, "page.md")
+        page = scan(source, "page.md", settings.get("conventions", ()))
         (tmp_path / "page.md").write_text(source, encoding="utf-8")
         (results,) = run_pages([page], Settings(tmp_path, **settings))
         return [(p.line, p.message) for p in sorted([*page.problems, *verify(page, results)])]

@@ -8,17 +8,15 @@ from contextlib import suppress
 
 import nbformat
 
-PAGE = """---
-given: [20]
----
-# Café
+PAGE = """# Café
 
 ```python exec="on"
-x = 0.95**20
+tests = 20
+x = 0.95**tests
 print("<b>&", '"q"', sep="|")
 ```
 
-| 20 tests | [[−0.358 = -x]] |
+| [[20 = tests]] tests | [[−0.358 = -x]] |
 | --- | --- |
 | a | [[= "<i>*&*</i>" if x < 1 else ""]] |
 
@@ -57,7 +55,8 @@ def test_numbers_are_set_and_text_stays_text(project):
         "−0.358</span>",
         "3.6 × 10<sup>−1</sup>",
         'aria-label="A &lt;line&gt;"',
-        "2 blocks run · 3 numbers checked, 3 computed",
+        "<th>20 tests</th>",
+        "2 blocks run · 3 numbers checked, 3 computed · 1 input tied to the code",
     ):
         assert expected in html
     assert not any(markup in html for markup in ("<i>", "<b>", "[[", "\ue000", "\ue002", "$$"))

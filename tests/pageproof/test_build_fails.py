@@ -23,6 +23,9 @@ FAULTS = {
     "own-anchor": ("Text\nand [a link](#gone).\n", 4, "dead link: #gone"),
     "rooted": ('Text\nand <a href="/index.html">a link</a>.\n', 4, "dead link: /index.html"),
     "indented": ("Text.\n\n    [[2 = 1 + 1]]\n", 5, "Markdown hides"),
+    "given": ("<!-- given by a source -->\n0.42\n", 4, "0.42 has no source"),
+    "draw": (run("import scipy.stats\nscipy.stats.norm.rvs()"), 5, "RuntimeError: an unseeded"),
+    "flood": (run("print('x' * 10**8)"), 4, "ValueError: a block may print at most 100,000"),
     "term": ("[bias](term:bias)\n", 3, "unknown id term:bias"),
 }
 
@@ -91,6 +94,8 @@ def test_a_warning_from_mkdocs_itself_fails_a_quiet_build(project):
         ("input = []", "unknown setting"),
         ("inputs = 'a'", "of type list"),
         ("inputs = ['a']", "not exist"),
+        ("conventions = [0.05]", "in quotes"),
+        ("conventions = ['five']", "not a number"),
     ],
 )
 def test_a_bad_setting_is_named(project, setting, message):

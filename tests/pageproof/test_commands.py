@@ -1,6 +1,7 @@
 """The pytest adapter and the command line."""
 
 import subprocess
+from textwrap import indent
 
 import pytest
 
@@ -14,6 +15,22 @@ def doctest(project):
 def test_pytest_runs_folded_blocks_in_the_page_namespace(project, block):
     project.write("docs/index.md", "\ufeff" + block("x = 1") + NESTED + "[[2 = y]]\n")
     assert "3 passed" in doctest(project).stdout  # two blocks and the prose
+
+
+def test_pytest_finds_fences_in_tabs_and_quotes_but_not_in_examples(project, block):
+    run = block("pass")
+    nested = [
+        '=== "Tab"\n\n' + indent(run, "    "),
+        indent(run, "> "),
+        "1. Item\n\n" + indent(run, "    "),
+    ]
+    passed_over = [
+        f"````markdown\n{run}````\n\n",
+        f"<!--\n{run}-->\n\n",
+        block("1 / 0", 'exec="off"'),
+    ]
+    project.write("docs/index.md", "".join(nested + passed_over).replace("\n", "\r\n"))
+    assert "4 passed" in doctest(project).stdout  # three blocks and the prose
 
 
 def test_pytest_fails_at_the_line_of_a_wrong_number(project, block):
@@ -86,6 +103,24 @@ def test_a_clone_without_the_commit_is_named(project, clone):
     result = project.run("pageproof", "pinned", "lib", str(clone))
     assert result.returncode == 2
     assert f"has commit {'0' * 40}" in result.stdout
+
+
+def test_a_line_may_name_its_own_commit_and_a_missing_one_spares_the_rest(project, clone):
+    head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=clone, text=True).strip()
+    pin(project, good=("a.txt", 2, "two"), off=("a.txt", 1, "two"))
+    manifest = (project.root / "lines.toml").read_text()
+    for name, commit in (("later", head), ("absent", "0" * 40)):
+        manifest += f'\n{name} = {{path="a.txt", line=1, contains="moved", commit="{commit}"}}'
+    project.write("lines.toml", manifest)
+    result = project.run("pageproof", "pinned", "lib", str(clone))
+    assert result.returncode == 1
+    assert result.stdout.splitlines()[1:] == [
+        "lines.toml:5: off: a.txt:1 lacks 'two': 'one'",
+        f"lines.toml:7: absent: not checked, as the clone lacks {'0' * 40}",
+    ]
+    project.write("docs/index.md", "[a](lib:good) [b](lib:off) [c](lib:later) [d](lib:absent)")
+    project.built()
+    assert f"/blob/{head}/a.txt#L1" in project.html()
 
 
 @pytest.mark.usefixtures("clone")

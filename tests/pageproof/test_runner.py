@@ -1,7 +1,7 @@
 import pytest
 
-from pageproof.run.runner import run_pages
 from pageproof.read.scanner import scan
+from pageproof.run.runner import run_pages
 from pageproof.settings import Settings
 
 LAB = "---\njupyter:\n  kernelspec: {name: python3, language: python, display_name: Python}\n---\n"
@@ -74,7 +74,7 @@ def test_values_of_the_wrong_kind_are_refused(problems):
 def test_questions_must_have_one_distinguishable_answer(problems):
     source = (
         "[[answer 1 / 3:.1f]] What?\n[[wrong 0.3]] No.\n\n"
-        "[[choose]] Which?\n[[option 1 < 2]] A\n[[option 2 < 3]] B\n"
+        "[[choose]] Which?\n[[option 1 + 1 < 3]] A\n[[option 2 + 1 < 4]] B\n"
     )
     assert problems(source) == [
         (2, "at this precision 0.3 would be marked right"),

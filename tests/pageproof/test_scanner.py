@@ -9,8 +9,10 @@ from pageproof.run.plan import plan
 RUN = '```python exec="on"'
 
 
-def complaints(source):
-    return [(problem.line, problem.message) for problem in scan(source, "page.md").problems]
+def complaints(source, conventions=()):
+    return [
+        (problem.line, problem.message) for problem in scan(source, "page.md", conventions).problems
+    ]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +47,38 @@ def complaints(source):
         "Of `n` 42. And so on.",
         '[A link](a.md "Rate 0.42")',
         '<img src="a.png" alt="Rate 0.42">',
+        "<img src='a.png' alt='mean 0.42'>",
+        "<IMG SRC=a.png ALT = 0.42>",
+        "<td title='0.42' aria-label='a'>",
+        "[A link](a.md 'Rate 0.42')",
+        "![A](a.png){ title='Rate 0.42' }",
+        "## 73 percent miss",
+        "## 73 Birds were weighed",
+        "## 2.5 times as many",
+        "## 7.3 Percent",
+        "About 9 percent.",
+        "About 9 per cent.",
+        "About **9** percent.",
+        "About 9&nbsp;%.",
+        "Up 3 percentage points.",
+        "It is 9 times slower.",
+        "It is 9× slower.",
+        "Of 3 million rows.",
+        r"$4\,\%$",
+        r"$4\ \%$",
+        r"$4~\text{\%}$",
+        r"$4\text{ percent}$",
+        "$4$%",
+        "SciPy 40 times slower",
+        "SciPy 4.2 times slower",
+        "NumPy 1.5 s",
+        "With pandas 152 rows go missing.",
+        "Adelie 152 (2009)",
+        "*Adelie* 152, 2009",
+        "We saw 42 Gentoo 2009 birds",
+        "We drew 2000 samples.",
+        "With n = 2000.",
+        "<!-- given by the author --> 0.42",
     ],
 )
 def test_a_bare_number_is_reported_at_its_line(text):
@@ -60,7 +94,7 @@ def test_a_bare_number_is_reported_at_its_line(text):
         "## 2.1 Estimators",
         "SciPy 1.17.1, Python 3.11, rand 0.9 and v2.0.",
         "In 1879, on 22 August 2026 and on 2027-01-02.",
-        "Biometrika 34, 1947; *JRSS B* 32(1), 115–122 (1970); arXiv 2404.10102.",
+        "Biometrika 34, 28–35 (1947); *JRSS B* 32(1), 115–122 (1970); arXiv 2404.10102.",
         "Three of 10, in float64 on x86-64.",
         "12. An item",
         "`alpha=0.05` and [a link](v0.42/page.md) at https://example.org/0.42",
@@ -92,9 +126,15 @@ def test_a_formula_keeps_its_own_signs_but_not_those_of_a_block_quote(source):
     assert formula.pieces[0].text.split() == ["a", ">", "b"]
 
 
-def test_given_is_by_value_and_must_be_used():
-    assert complaints("---\ngiven: [0.10, 95%, 1000]\n---\n0.1, −0.1, 95%, 1,000\n") == []
-    assert [line for line, _ in complaints("---\ntitle: x\ngiven: [95%]\n---\n0.95\n")] == [5, 3]
+def test_a_convention_is_allowed_by_its_value():
+    text = "At 0.050, −0.05 or 95 percent, or $95\\,\\%$.\nBut 0.95 and 5%.\n"
+    assert [line for line, _ in complaints(text, ["0.05", "95%"])] == [2, 2]
+
+
+def test_a_list_of_given_numbers_is_refused_with_the_way_to_replace_it():
+    (listed, bare) = complaints("---\ntitle: x\ngiven: [23]\n---\n23\n")
+    assert (listed[0], bare[0]) == (3, 5)
+    assert "[[23 = people]]" in listed[1]
 
 
 @pytest.mark.parametrize(
@@ -131,6 +171,9 @@ def test_given_is_by_value_and_must_be_used():
         (f"  {RUN}\n  x\n  ```", "in fours"),
         (r"Raw \alpha", "stray"),
         ("<!-- given -->", "close this region"),
+        ("<!-- end given -->", "close this region"),
+        ("<!-- given -->\n0.42\n<!-- given -->\n<!-- end given -->", "close this region"),
+        (f"{RUN}\nx = 1  # markdown-exec: hide\n```", "hide none"),
         ("\ue000", "remove the character"),
     ],
 )

@@ -6,14 +6,17 @@ import re
 import subprocess
 import sys
 
+import jupytext
 import pytest
+import turbohtml
 
 import estimand as es
 from estimand_figures.palette import IN_THE_DARK
-from pageproof.run.cache import Cache
 from pageproof.checks import MAX_COMPARISONS
-from pageproof.run.runner import run_pages, verify
 from pageproof.read.scanner import read_page, scan
+from pageproof.run.cache import Cache
+from pageproof.run.runner import run_pages
+from pageproof.run.verify import verify
 from pageproof.settings import load_settings
 
 
@@ -43,7 +46,7 @@ def test_changing_a_solution_fails_at_its_line(root, name, numbers):
     source = read_page(root / f"docs/lesson/{name}.md", f"docs/lesson/{name}.md")
     for typed in numbers:
         before, _, after = source.source.rpartition(f"[[{typed} = ")
-        changed = scan(f"{before}[[{typed[:-1]}7 = {after}", source.path)
+        changed = scan(f"{before}[[{typed[:-1]}7 = {after}", source.path, settings.conventions)
         (problem,) = verify(changed, run_pages([changed], settings, cache)[0])
         assert (problem.path, problem.line) == (source.path, before.count("\n") + 1)
 
@@ -58,12 +61,30 @@ def test_the_site_keeps_within_its_false_alarm_budget(pages):
     assert 0 < int(total.replace(",", "")) <= MAX_COMPARISONS
 
 
-def test_there_is_plenty_to_play_with_and_to_answer(pages):
+def test_there_is_plenty_to_play_with_and_to_answer(root, pages):
     assert count(pages, 'class="figure explorer"') >= 12
     assert count(pages, 'class="admonition exercise"') >= 40
-    for path, html in pages.items():
-        if re.fullmatch(r"(theory|ml)/(?!recap).+", path):
-            assert html.count('<details class="solution">') >= 2, path
+    # A page is held to this once its section's index recommends it, and not while it is a draft.
+    for section in ("theory", "ml"):
+        index = (root / "docs" / section / "index.md").read_text("utf-8")
+        course = set(re.findall(r"\]\(([\w-]+)\.md", index)) - {"recap"}
+        assert len(course) >= 5
+        for name in course:
+            assert pages[f"{section}/{name}/"].count('<details class="solution">') >= 2, name
+
+
+@pytest.mark.having("jupyter-wrapper")
+def test_a_lab_opens_in_jupyter_with_every_block_as_a_cell(root, pages, path):
+    source = root / "docs" / f"{path.rstrip('/')}.md"
+    cells = [cell.source for cell in jupytext.read(source).cells if cell.cell_type == "code"]
+    page = turbohtml.parse(pages[path])
+    assert cells == [block.code for block in read_page(source, path).blocks]
+    assert sorted(cells) == sorted(code.text.strip() for code in page.select(".jp-InputArea code"))
+
+
+def test_every_lab_is_made_by_mkdocs_jupyter(pages):
+    labs = [path for path in pages if re.fullmatch("labs/.+", path)]
+    assert labs == [path for path, html in pages.items() if "jupyter-wrapper" in html] != []
 
 
 def test_every_colour_in_a_figure_has_a_dark_twin(pages):

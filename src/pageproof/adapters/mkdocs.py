@@ -1,5 +1,7 @@
 """The MkDocs plugin: which of its events does which part of the pipeline."""
 
+import atexit
+import gc
 import logging
 import posixpath
 import re
@@ -33,6 +35,10 @@ from pageproof.run.cache import Cache, digest
 from pageproof.settings import load_settings
 
 log = get_plugin_logger("pageproof")
+
+# A build keeps most of what it makes, so collections only slow it down, above all on exit.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 _LOST = (
     "Markdown hides a block, mark or formula here: check the indentation, "
@@ -224,6 +230,7 @@ class PageproofPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             self.staging = None
 
     def on_serve(self, server: Any, **_: Any) -> None:
+        server.build_delay = 0.02  # seconds to wait for more changes, a fifth of the usual
         for name in self.settings.inputs:
             if name != ".":
                 server.watch(str(self.settings.root / name))

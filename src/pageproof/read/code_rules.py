@@ -51,7 +51,8 @@ def _check_folded(page: Page) -> None:
     """The shown blocks must give the same when a reader pastes them without the folded ones."""
     shown: dict[str, tuple[Block, Use]] = {}
     folded: dict[str, int] = {}  # the names last set in a folded block, and where
-    for block, use in ((block, use) for block in page.blocks for use in uses(block.code)):
+    in_order = [(block, use) for block in page.blocks for use in uses(block.code)]
+    for block, use in in_order:
         if use.sets and block.role == "shown":
             shown[use.name] = block, use
             folded.pop(use.name, None)

@@ -32,7 +32,7 @@ def parse_python(source: str, mode: str = "exec") -> ast.AST:
 
 def is_literal(node: ast.AST) -> bool:
     try:
-        ast.literal_eval(node)  # type: ignore[arg-type]
+        ast.literal_eval(node)
     except (ValueError, TypeError, RecursionError):
         return False
     return True
@@ -73,7 +73,9 @@ def _uses(nodes: Iterable[ast.AST]) -> Iterator[Use]:
             case ast.Assign() | ast.AnnAssign() | ast.NamedExpr() if node.value:
                 yield from _uses([node.value])
                 # An empty container is there to be filled.
-                is_typed = is_literal(node.value) and not re.search(r"\[]|{}", ast.unparse(node.value))
+                is_typed = is_literal(node.value) and not re.search(
+                    r"\[]|{}", ast.unparse(node.value)
+                )
                 targets = node.targets if isinstance(node, ast.Assign) else [node.target]
                 yield from (u._replace(is_literal=is_typed) for u in _uses(targets))
             case ast.AugAssign(target, _, value):

@@ -16,7 +16,7 @@ Request = dict[str, Any]
 
 
 def draw(pages: list[Page], results: list[Results], cache: Cache) -> list[dict[Node, Any]]:
-    """Return each page's formulas and charts. A page is one batch, so a prose edit starts no Node."""
+    """Return each page's formulas and charts. A page is a batch, so a prose edit starts no Node."""
     asked = [dict(_requests(*pair)) for pair in zip(pages, results, strict=True)]
     batches = [list(requests.values()) for requests in asked]
     if misses := [batch for batch in batches if batch and not cache.get(batch)]:

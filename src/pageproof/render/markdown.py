@@ -89,7 +89,7 @@ class Renderer:
         return f"block-{self.page.blocks.index(block) + 1}"
 
     def fence(self, block: Block) -> str:
-        """Write a fence for markdown-exec. What the block printed waits in the slot `session.id`."""
+        """Write a fence for markdown-exec. The block's output waits in the slot `session.id`."""
         name, printed = self.name(block), escape(self.results[block].output)
         self.slot(
             block, printed and f'<pre class="output"><samp>{printed}</samp></pre>', label=name

@@ -54,7 +54,7 @@ def stored_by_position(page: Page, results: Results, folder: str) -> Carried:
     return {
         question_name(question, results): {
             "page": posixpath.relpath(page.path, folder).removesuffix(".md"),
-            "key": f"question-{position}:{digest([(p.kind, p.expression) for p in question.parts])[:8]}",
+            "key": f"question-{position}:{_version(question)}",
             "options": {
                 str(index): option_name(part.words, results)
                 for index, part in enumerate(question.parts)
@@ -63,6 +63,10 @@ def stored_by_position(page: Page, results: Results, folder: str) -> Carried:
         }
         for position, question in enumerate(page.questions, 1)
     }
+
+
+def _version(question: PartsEnd) -> str:
+    return digest([(part.kind, part.expression) for part in question.parts])[:8]
 
 
 def load_carried(settings: Settings) -> Carried | None:

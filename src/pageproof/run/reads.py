@@ -5,7 +5,6 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
 from importlib.util import source_from_cache
 from inspect import currentframe
 from pathlib import Path
@@ -29,9 +28,9 @@ def watch() -> None:
             noted.add(f"${name}")
             return super().__getitem__(name)
 
-        def __iter__(self) -> Iterator[str]:
+        def __iter__(self) -> Any:
             noted.add(_EVERY_VARIABLE)
-            return iter(super().__iter__())
+            return super().__iter__()
 
     os.environ.__class__ = WatchedEnvironment
     sys.addaudithook(_note)
