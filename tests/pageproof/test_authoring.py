@@ -1,7 +1,6 @@
 """Pages as ordinary authors write them."""
 
-import json
-
+import nbformat
 import pytest
 
 
@@ -51,5 +50,5 @@ def test_misplaced_marks_and_unresolved_links_fail_the_build(project):
 def test_a_computed_string_cannot_split_a_notebook_cell(project, block):
     project.write("docs/index.md", block("s = chr(0xE000) + '\\n# a'") + "[[= s]]\n")
     project.built()
-    cells = json.loads((project.root / "site/index.ipynb").read_text(encoding="utf-8"))["cells"]
+    cells = nbformat.read(project.root / "site/index.ipynb", as_version=4).cells
     assert [cell["source"] for cell in cells[1:]] == ["&#57344;&#10;# a"]

@@ -29,7 +29,7 @@ def test_arithmetic_is_a_check(problems):
     [
         ("np.isclose(1, 2)", 7, "thrown away"),
         ("assert x\nx == 2", 8, "thrown away"),
-        ("assert x\nfor k in (1, 2):\n    np.array([x]) > k", 8, "thrown away"),
+        ("assert x\nfor k in (1, 2):\n    np.array([x]) > k", 9, "thrown away"),
         ("y = x + 1", 7, "could never fail"),
         ("print(x == 2)  # assert", 7, "could never fail"),
         ("def test():\n    assert x == 2", 7, "could never fail"),

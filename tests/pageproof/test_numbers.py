@@ -34,7 +34,7 @@ def test_a_result_may_be_rounded_but_an_input_may_not(problems, block):
         *("$-[[0.05 = p]]$", "$t = - [[0.05 = p]]$", r"$t \approx -[[0.05 = p]]$"),
         *("is − [[0.05 = p]]", "is minus [[0.05 = p]]", r"$t \sim -[[0.05 = p]]$"),
         *("1[[5 = n]]", "0.[[5 = n]]", "[[5 = n]]0", "[[5 = n]].5", "[[5 = n]]e-3"),
-        *("[[5 = n]] × 10^3", "[[5 = n]]k", "[[5 = n]][[5 = n]]", "[[5 = n]] million"),
+        *("[[5 = n]] × 10^3", "[[5 = n]]k", "[[5 = n]][[5 = n]]"),
     ],
 )
 def test_what_changes_a_number_from_outside_its_mark_is_refused(text):

@@ -1,5 +1,7 @@
 """The tools that the checker builds on, and pages whose text comes from elsewhere."""
 
+import shutil
+
 import pytest
 import turbohtml
 
@@ -43,9 +45,9 @@ def test_a_lab_is_made_by_mkdocs_jupyter_and_keeps_its_asides_maths_and_links(pr
     assert cell.select(".jp-InputArea code")[0].text == 'x = 2\nprint("<b>&", x)\n'
     assert cell.select(".jp-OutputArea samp")[0].text.strip() == "<b>& 2"
     assert lab.select(".jp-Notebook > p")[-1].text == "After."
-    assert [len(lab.select(s)) for s in (".katex", "a[href='..']", "script, style")] == [1, 1, 0]
+    assert [len(lab.select(s)) for s in (".katex", "a[href='../']", "script, style")] == [1, 1, 0]
     first = project.snapshot()
-    project.write("pageproof.toml", "time_limit = 59")  # empties the cache
+    shutil.rmtree(project.root / ".cache")
     project.built()
     assert project.snapshot() == first
 

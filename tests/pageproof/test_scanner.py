@@ -75,7 +75,7 @@ def complaints(source, conventions=()):
         "With pandas 152 rows go missing.",
         "Adelie 152 (2009)",
         "*Adelie* 152, 2009",
-        "We saw 42 Gentoo 2009 birds",
+        "We saw 42 Gentoo 2009.",
         "We drew 2000 samples.",
         "With n = 2000.",
         "<!-- given by the author --> 0.42",

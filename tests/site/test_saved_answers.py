@@ -11,7 +11,7 @@ import pytest
 STORE = "(entries) => Object.entries(entries).forEach((entry) => localStorage.setItem(...entry))"
 ANSWERS = """(forms) => Object.fromEntries(forms.map((form) => [
     form.querySelector(".question-prompt").textContent.trim(),
-    (form.querySelector(":checked")?.parentElement.textContent ?? form.elements.answer.value).trim(),
+    (form.querySelector(":checked + span")?.textContent ?? form.elements.answer.value).trim(),
 ]))"""
 BLOCK = '```python exec="on"\np, n = 1 / 4, 20\nprint(p * n)\n```\n\n'
 FIRST, SECOND = "[[answer p:.2f]] Of 3, first?\n\n", "[[answer p:.2f]] Second?\n\n"

@@ -21,7 +21,7 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
-from mkdocs.utils import get_relative_url
+from mkdocs.utils import get_relative_url, meta
 
 from pageproof.adapters import included, markdown_exec, mkdocs_pages
 from pageproof.adapters.staging import Staging
@@ -145,7 +145,7 @@ class PageproofPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self.files[name] = page.file
         source = self.sources.setdefault(name, page.file.content_string)
         if name not in self.expanded or not source.endswith(markdown):
-            self._prove({name: source.removesuffix(page.markdown or "") + markdown})
+            self._prove({name: source.removesuffix(meta.get_data(source)[0]) + markdown})
         if name not in self.proven or self.proven[name].is_lab:
             vars(page).pop("render", None)  # mkdocs-jupyter's, which would read the file again
         if self.settings.reuse_html:

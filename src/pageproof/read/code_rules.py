@@ -56,14 +56,14 @@ def _check_folded(page: Page) -> None:
         if use.sets and block.role == "shown":
             shown[use.name] = block, use
             folded.pop(use.name, None)
-        elif use.sets:
+        elif use.sets or (use.fills and block.role != "shown"):
             if not (use.origin and use.name in shown and shown[use.name][1].origin == use.origin):
                 folded[use.name] = block.line + use.line
         elif block.role == "shown":
             for name in _with_needs(use.name, shown, set()):
                 if name in folded and name in shown:
                     where = f"the block shown at line {block.line}"
-                    page.complain(folded.pop(name), f"rename this {name}: {where} uses its own")
+                    page.complain(folded.pop(name), f"this changes {name}, which {where} uses")
                 elif folded.pop(name, 0):
                     message = f"{name} comes from a folded block that readers may skip"
                     page.complain(block.line, message)

@@ -16,11 +16,13 @@ _PLAIN_PARTS = ("caption", "choose", "hint")
 _WIDGETS = ("ledger", "scorecard")
 # Emphasis, the edge of a formula and TeX's spacing do not part a number from its neighbours.
 _UNSEEN = re.compile(r"[*$]|\\[,;:! ]|\\(?:text\w*|math\w+)\{|\\(?=[%-])")
-_SIGN = re.compile(r"(?:^|[=(\[{,:<>≈|\"]|\\(?:approx|to|[lg]eq?))\s*(?:[−–]\s*|-)$|\s[-−–]$")
+# A minus is a sign unless something that it could be subtracted from stands before it.
+_NO_OPERAND = r"^|[=(\[{,:<>≈|\"]|\\(?:approx|sim|to|[lgn]eq?|times|cdot)|\b(?:is|of|at|to|about)\s"
+_SIGN = re.compile(rf"(?:{_NO_OPERAND})\s*(?:[−–]\s*|-|minus\s)$|\s[-−–]$")
 _DIGIT_BEFORE = re.compile(r"[0-9][.,]?$|(?<![\w.\])])\.$")
 _PERCENT = re.compile(r"[\s~_]*(?:%|per\s?cent\b)")
 _DIGIT_AFTER = re.compile(
-    r"[.,]?[0-9]|[eE][-−+]?[0-9]|\s*(?:×|\\times|\\cdot)\s*10[\^⁻⁰¹²³⁴-⁹]|[kM‰]\b"
+    r"[.,]?[0-9]|[eE][-−+]?[0-9]|\s*(?:×|\\times|\\cdot)\s*10[\^⁻⁰¹²³⁴-⁹]|‰|\[\["
 )
 
 
@@ -72,13 +74,12 @@ def parse_mark(body: str, line: int) -> Number | Part | Widget:
 def check_neighbours(number: Number, before: str, after: str, *, in_tex: bool) -> None:
     """Refuse a sign, digit or unit just outside the mark, which readers would take as checked."""
     before, after = (_UNSEEN.sub("", unescape(text)) for text in (before, after))
-    if in_tex:  # where spaces mean nothing, and a hyphen is a minus sign
-        before = re.sub(r"\s*-\s*$", "−", before)
     is_scaled = re.search(r"\b100\b", number.expression)
     if number.expression and (
         _SIGN.search(before.removesuffix("_"))
         or _DIGIT_BEFORE.search(before)
         or _DIGIT_AFTER.match(after)
+        or (re.match(r"[kM]\b", after) and not in_tex)
         or (_PERCENT.match(after) and not is_scaled)
     ):
         raise MarkError(

@@ -15,7 +15,7 @@ class Use(NamedTuple):
     name: str
     line: int
     sets: bool = False
-    fills: bool = False  # sets an item of it
+    fills: bool = False  # sets an item or an attribute of it
     is_literal: bool = False  # set to a value that is typed out
     origin: str = ""  # the full name of what is imported
     needs: frozenset[str] = frozenset()  # what a function will read when it is called
@@ -63,6 +63,8 @@ def _uses(nodes: Iterable[ast.AST]) -> Iterator[Use]:
                 yield Use(name, line, sets=not isinstance(context, ast.Load))
             case ast.Subscript(ast.Name(name), index, ast.Store()):
                 yield from [Use(name, line, fills=True), *_uses([index])]
+            case ast.Attribute(ast.Name(name), _, ast.Store()):
+                yield Use(name, line, fills=True)
             case ast.arg(name):
                 yield Use(name, line, sets=True)
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):

@@ -22,7 +22,6 @@ _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t>]*(?:\n|```|~~~))){1,2000}?"
 _VERBATIM = (
     r"<!--(?s:(?!<!--).)*?-->",
     r"</?[a-zA-Z][\w-]*(?:\s+[\w:-]+(?:\s*=\s*(?:\"[^\"]*\"|'[^']*'|[\w./%#-]+))?)*\s*/?>",
-    r"&#?\w+;",
     r"\]\([^\s()]*(?:\([^\s()]*\)[^\s()]*)*(?: \"[^\"\n]*\")?\)",
     r"^ {0,3}\[[^\]\[^\n]+\]: +\S+(?: \"[^\"\n]*\")?$",
     r"\[\^[\w-]+\]|(?<=\])\[[0-9]+\]",  # the label of a footnote or a link
@@ -167,9 +166,9 @@ class _Scanner:
             if isinstance(node, Number):
                 before = self.text[max(start - _NEARBY, 0) : start]
                 if formula and (tex := self.text[formula:start]).strip():
-                    before = tex[-_NEARBY:]
+                    before = tex[-_NEARBY:].replace("-", "−")  # in TeX, no hyphen is a dash
                 after = self.text[end : end + _NEARBY]
-                marks.check_neighbours(node, before, after, in_tex=start > formula > 0)
+                marks.check_neighbours(node, before, after, in_tex=bool(formula))
             return node, end
         except marks.MarkError as error:
             self.page.complain(line, str(error))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from html import unescape
+from itertools import pairwise
 
 import turbohtml
 
@@ -100,7 +102,7 @@ def _key(typed: str) -> tuple[Fraction, bool] | None:
 
 def _bare_numbers(page: Page) -> Iterator[tuple[int, str]]:
     given_since = 0
-    for node in page.nodes:
+    for node, following in pairwise([*page.nodes, Node(0)]):
         if isinstance(node, Verbatim) and (region := _REGION.fullmatch(node.text)):
             if bool(region["end"]) != bool(given_since):
                 page.complain(given_since or node.line, _UNPAIRED)
@@ -108,9 +110,11 @@ def _bare_numbers(page: Page) -> Iterator[tuple[int, str]]:
         elif given_since:
             continue
         elif isinstance(node, Formula):
+            unit = re.match(f"(?:{_MEASURE})?", getattr(following, "text", ""))
             for piece in node.pieces:
                 if isinstance(piece, Prose):
-                    yield from _find(_IN_TEX, _plain_tex(piece.text), piece.line)
+                    tex = piece.text + (unit[0] if unit and piece is node.pieces[-1] else "")
+                    yield from _find(_IN_TEX, _plain_tex(tex), piece.line)
         else:
             for text in _shown_text(node):
                 yield from _find(_IN_PROSE, text, node.line)
@@ -121,7 +125,7 @@ def _bare_numbers(page: Page) -> Iterator[tuple[int, str]]:
 def _shown_text(node: Node) -> list[str]:
     match node:
         case Prose():
-            return [node.text]
+            return [re.sub(r"&#?\w+;", lambda name: unescape(name[0]).strip() or " ", node.text)]
         case Block():
             return [node.alt]
         case Verbatim() if re.match("<[a-zA-Z]", node.text):

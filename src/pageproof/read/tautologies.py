@@ -13,6 +13,8 @@ def is_settled(test: ast.AST) -> bool:
     match test:
         case ast.BoolOp(ast.Or(), values):
             return any(is_literal(value) and ast.literal_eval(value) for value in values)
+        case ast.Tuple() | ast.GeneratorExp() | ast.Lambda():
+            return True
         case ast.UnaryOp(ast.Not(), operand):
             return is_settled(operand)
         case ast.Compare(left, _, rights):
@@ -39,6 +41,7 @@ def retypes(typed: str, expression: str) -> bool:
     if any(isinstance(node, ast.Name) and node not in converting for node in nodes):
         return False
     used, shown = _magnitudes(ast.unparse(tree)), _magnitudes(typed)
+    shown -= {1} if "e" in typed else set()  # 1e-3 is 10**-3
     idle = {0, 1} | ({100} if "%" in typed else set()) | ({10} if "e" in typed else set())
     is_arithmetic = any(isinstance(node, ast.BinOp) for node in nodes)
     return bool(used) and (not is_arithmetic or (bool(shown) and shown <= used <= shown | idle))

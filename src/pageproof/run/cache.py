@@ -100,8 +100,7 @@ class Cache:
     def save(self) -> str:
         """Store what was put. Return why that failed, if it did: the next build is just slower."""
         if self.unsaved and self._fingerprint() != self.fingerprint:
-            self.entries.clear()  # an input changed meanwhile, so the keys no longer fit
-            return ""
+            self.entries, self.unsaved = {}, set()  # an input changed, so the keys no longer fit
         draft = self.settings.cache_dir / f"draft-{os.getpid()}"
         try:
             while self.unsaved:
@@ -140,7 +139,7 @@ class Cache:
             file
             for name in [*self.settings.inputs, self.settings.pages]
             for file in files_under(root / name, self.site_dir)
-            if not (file.suffix == ".md" and file.is_relative_to(pages))
+            if file == root / name or not (file.suffix == ".md" and file.is_relative_to(pages))
         )
         packages = (self.settings.node_package(name) / "package.json" for name in _NODE_PACKAGES)
         files = contents(chain(inputs, filter(Path.exists, packages)), root)

@@ -10,15 +10,17 @@ from pageproof.run.session import Session
 
 
 def run_in_kernel(job: Job, journal: Path, source: Path) -> None:
-    from nbclient import execute
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient import NotebookClient
     from nbformat import v4
 
     handover = journal.with_suffix(".pickle")
     handover.write_bytes(pickle.dumps((job, journal, source)))
     opening = f"__import__('pageproof.run.kernel').run.kernel.attach({str(handover)!r})"
     cells = [v4.new_code_cell(code) for code in [opening, *(step.padded for step in job.steps)]]
-    # The session records errors, with the lines of the page.
-    execute(v4.new_notebook(cells=cells), kernel_name="python3", allow_errors=True, timeout=None)
+    # The session records errors. The kernel is left for the pool to end, with all that it started.
+    kernel = AsyncKernelManager(connection_file=str(journal.with_suffix(".json")))
+    NotebookClient(v4.new_notebook(cells=cells), kernel, allow_errors=True).execute()
 
 
 def attach(handover: str) -> None:

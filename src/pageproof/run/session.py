@@ -1,28 +1,26 @@
 """Inside a page's own process: watch each step, and write down what came of it."""
 
 import ast
-import hashlib
 import io
 import json
 import logging
-import pickle
 import re
 import traceback
 import warnings
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from pageproof import checks
 from pageproof.run import probes, reads
 from pageproof.run.plan import Job, Outcome, Step
-from pageproof.run.values import LONGEST_OUTPUT, figure_of, value_of
+from pageproof.run.values import LONGEST_OUTPUT, checksum, figure_of, value_of
 
 _LONGEST_ERROR = 10_000  # characters
 # Ways to fail that leave no trace when they pass, such as `np.testing.assert_allclose`.
 _OTHER_CHECKS = re.compile(r"^[^#\n]*(?:\braise\s|\bassert_\w+\(|\braises\()", re.MULTILINE)
-_DATA = ("builtins", "collections", "numpy", "pandas", "random")
 
 
 class _Printed(io.StringIO):
@@ -60,7 +58,7 @@ class Session:
                 self.finish(None)
 
     def begin(self) -> None:
-        self.kept = {name: self._checksum(name) for name in self.step.must_keep}
+        self.kept = self._relied_on()
         self.planter.is_check = self.step.kind == "check"
         checks.comparisons_made = probes.assertions_made = 0
         probes.last_value = None
@@ -93,32 +91,20 @@ class Session:
         has_checked = probes.assertions_made or checks.comparisons_made
         if step.kind == "check" and not (has_checked or _OTHER_CHECKS.search(step.code)):
             raise ValueError("this check ran no assert, agrees or exceeds, so it could never fail")
-        for name, checksum in self.kept.items():
-            if self._checksum(name) != checksum:
-                raise ValueError(f"this folded block changes {name}, which a shown block then uses")
+        for name, now in self._relied_on().items():
+            if now != self.kept[name]:
+                raise ValueError(f"this folded block changes {name}, on which a shown block relies")
         if step.is_block:
             outcome.output = self.stdout.getvalue().rstrip()
         outcome.output.encode()  # half a surrogate pair could not be written to the site
         outcome.comparisons = checks.comparisons_made
         return outcome
 
-    def _checksum(self, name: str) -> bytes:
-        """Containers, arrays and generators count by their contents, and the rest by identity."""
-
-        class Pickler(pickle.Pickler):
-            def reducer_override(self, value: Any) -> Any:
-                owner = value if callable(value) else type(value)
-                is_data = str(getattr(owner, "__module__", "")).partition(".")[0] in _DATA
-                return NotImplemented if is_data else (int, (id(value),))
-
-        checksum = hashlib.sha256()
-        pickler = Pickler(SimpleNamespace(write=checksum.update))
-        pickler.fast = True  # or the bytes would depend on how many references a value has
-        try:
-            pickler.dump(self.namespace.get(name))
-        except (TypeError, ValueError, AttributeError, RecursionError, pickle.PickleError):
-            return b""
-        return checksum.digest()
+    def _relied_on(self) -> dict[str, bytes]:
+        """Take a checksum of each value that this step must leave as it is."""
+        values = {name: self.namespace.get(name) for name in self.step.must_keep}
+        options = {"how NumPy prints": np.get_printoptions()} if values else {}
+        return {name: checksum(value) for name, value in (values | options).items()}
 
     def _failure(self, step: Step, error: BaseException) -> Outcome:
         """Describe the error with a traceback that starts in the Markdown."""

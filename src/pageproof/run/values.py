@@ -1,11 +1,14 @@
-"""What a step leaves behind, in a form that can be stored: a figure, or a number."""
+"""What a step leaves behind, in a form that can be stored: a figure, a number or a checksum."""
 
+import hashlib
 import io
 import json
 import math
 import numbers
+import pickle
 import sys
 from decimal import Decimal
+from types import SimpleNamespace
 from typing import Any
 
 from pageproof.run.plan import Outcome, Step
@@ -14,6 +17,26 @@ LONGEST_OUTPUT = 100_000  # characters
 LARGEST_FIGURE = 5_000_000  # characters of SVG or of chart data
 _REPRODUCIBLE_TEXT = {"svg.hashsalt": "pageproof", "svg.fonttype": "none"}
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_DATA = ("builtins", "collections", "numpy", "pandas", "random")
+
+
+class _DataPickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        owner = value if callable(value) else type(value)
+        is_data = str(getattr(owner, "__module__", "")).partition(".")[0] in _DATA
+        return NotImplemented if is_data else (int, (id(value),))
+
+
+def checksum(value: object) -> bytes:
+    """Containers, arrays and generators count by their contents, and the rest by identity."""
+    total = hashlib.sha256()
+    pickler = _DataPickler(SimpleNamespace(write=total.update))
+    pickler.fast = True  # or the bytes would depend on how many references a value has
+    try:
+        pickler.dump(value)
+    except (TypeError, ValueError, AttributeError, RecursionError, pickle.PickleError):
+        return b""
+    return total.digest()
 
 
 def figure_of(step: Step, value: Any) -> Outcome:
