@@ -52,6 +52,7 @@ def test_the_usual_ways_to_check_all_count(problems, block):
     shown = "import numpy as np\nfrom pageproof import exceeds\nx = 1\ndef test(): assert x"
     ways = (
         "test()",
+        "assert all(k for k in [x]) and any((x, x > 1))\nassert all(k for k in [x])",
         "exceeds(x, 0)",
         "np.testing.assert_allclose(x, 1)",
         "if x > 1: raise ValueError",

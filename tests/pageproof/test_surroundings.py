@@ -57,9 +57,9 @@ def test_a_page_runs_again_when_a_variable_that_it_read_changes(project, block, 
 
 
 def test_a_variable_that_no_page_reads_runs_nothing(project, block):
-    project.write("docs/index.md", block("print(1)"))
+    project.write("docs/index.md", block("import scipy.stats, matplotlib.pyplot"))
     project.built()
-    assert "ran 0 page(s)" in project.built(UNREAD="1")
+    assert "ran 0 page(s)" in project.built(UNREAD="1", SOURCE_DATE_EPOCH="1700000000")
 
 
 def test_a_cache_that_cannot_be_written_only_slows_the_next_build(project, block):

@@ -29,6 +29,7 @@ def test_the_answers_that_the_first_release_stored_open_at_their_questions(
     asking = {path: html for path, html in pages.items() if 'class="question"' in html}
     for path, html in asking.items():
         page.goto(address + path, wait_until="networkidle")
+        page.locator("form.question.ready").last.wait_for(state="attached")
         states = page.eval_on_selector_all(
             "[data-state]", "(all) => all.map((f) => f.dataset.state)"
         )

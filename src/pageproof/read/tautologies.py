@@ -13,8 +13,6 @@ def is_settled(test: ast.AST) -> bool:
     match test:
         case ast.BoolOp(ast.Or(), values):
             return any(is_literal(value) and ast.literal_eval(value) for value in values)
-        case ast.Tuple() | ast.GeneratorExp() | ast.Lambda():
-            return True
         case ast.UnaryOp(ast.Not(), operand):
             return is_settled(operand)
         case ast.Compare(left, _, rights):
@@ -22,8 +20,8 @@ def is_settled(test: ast.AST) -> bool:
         case ast.Call(_, [first, second, *_]) if re.search("close|equal", _called(test)):
             return _are_settled([first, second])
         case ast.Call(_, [only]) if _called(test) in {"all", "any", "bool"}:
-            return is_settled(only)
-    return is_literal(test)
+            return is_settled(only) and not isinstance(only, ast.GeneratorExp | ast.Tuple)
+    return is_literal(test) or isinstance(test, ast.Tuple | ast.GeneratorExp | ast.Lambda)
 
 
 def _are_settled(sides: list[ast.expr]) -> bool:

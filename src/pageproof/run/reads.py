@@ -8,6 +8,7 @@ import sysconfig
 from importlib.util import source_from_cache
 from inspect import currentframe
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any
 
 # Installed packages count by their versions, and the rest are not files.
@@ -25,7 +26,9 @@ noted: set[str] = set()
 def watch() -> None:
     class WatchedEnvironment(type(os.environ)):  # type: ignore[misc]
         def __getitem__(self, name: str) -> Any:
-            noted.add(f"${name}")
+            # NumPy's Fortran tools read this date on import, and it changes with every commit.
+            if name != "SOURCE_DATE_EPOCH" or not _is_called_from("numpy.f2py"):
+                noted.add(f"${name}")
             return super().__getitem__(name)
 
         def __iter__(self) -> Any:
@@ -44,9 +47,14 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
             _note_path(arguments[0])
     elif event in ("os.listdir", "os.scandir", "sqlite3.connect"):
         # The import system lists every folder on its path, whatever the page goes on to use.
-        caller: Any = currentframe()
-        if "importlib" not in caller.f_back.f_globals.get("__name__", ""):
+        if not _is_called_from("importlib"):
             _note_path(arguments[0] or ".")
+
+
+def _is_called_from(package: str) -> bool:
+    """Look at the first caller beyond this module and the wrappers around `os.environ`."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(currentframe()))
+    return package in next((m for m in modules if m not in (__name__, "os", "collections.abc")), "")
 
 
 def _note_path(path: Any) -> None:
