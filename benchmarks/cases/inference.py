@@ -207,9 +207,7 @@ CASES: list[Case] = [
     Case("t interval", MILLIONS, t_interval, pace=PASSES),
     Case("Wald intervals", (10**6,), wald_interval),
     Case("Wilson intervals", (10**6,), proportion_interval("wilson", "wilson"), pace=PASSES),
-    Case(
-        "Clopper-Pearson intervals", (10**5,), proportion_interval("clopper_pearson", "beta")
-    ),
+    Case("Clopper-Pearson intervals", (10**5,), proportion_interval("clopper_pearson", "beta")),
     Case("Coverage curve, 1,000 values of p", TRIALS, coverage, dict.fromkeys(TRIALS, 10)),
     Case("Welch test, against SciPy", (10,), welch_against_scipy, {10: 4}),
     Case("Welch test and interval", MILLIONS, welch, pace=PASSES),

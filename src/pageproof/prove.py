@@ -43,7 +43,9 @@ def prove(
     """Take each page's text by its name. Return those that passed, and the others' problems."""
     settings = cache.settings
     links, carried = load_links(settings), load_carried(settings)
-    context = digest([repr(links), carried, settings.conventions, exports.identity])
+    context = digest(
+        [repr(links), carried, settings.conventions, exports.preamble, exports.identity]
+    )
     keys = {name: ["page", name, context, source] for name, source in sources.items()}
     proven = {name: Proven(**found) for name, key in keys.items() if (found := cache.get(key))}
 
@@ -56,9 +58,7 @@ def prove(
         found += [Problem(page.path, n.line, a["error"]) for n, a in drawn.items() if "error" in a]
         problems += found
         if not found:
-            stored = (
-                stored_by_position(page, results, settings.pages) if carried is None else carried
-            )
+            stored = carried or stored_by_position(page, results, settings.pages)
             rendered = Renderer(page, results, drawn, links, stored)
             fields = _fields(page, rendered, export(page, results, links, exports))
             proven[page.path] = Proven(key=digest(fields), **fields)

@@ -113,13 +113,9 @@ class PageproofPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             return urljoin(config.site_url, url) + mark + anchor if config.site_url and link else ""
 
         preamble = config.extra.get("notebook_preamble", "")
-        self.exports = Export(
-            preamble, address, [preamble, config.site_url and urls, config.site_url]
-        )
-        # In reading order, for the ledger.
-        self.files = {
-            self._name(f): f for f in [*(p.file for p in nav.pages), *files.documentation_pages()]
-        }
+        self.exports = Export(preamble, address, config.site_url and [config.site_url, urls])
+        in_reading_order = [*(page.file for page in nav.pages), *files.documentation_pages()]
+        self.files = {self._name(file): file for file in in_reading_order}
         self.sources = {name: _source(file) for name, file in self.files.items()}
         self.expanded: dict[str, str] = {}
         self.proven: dict[str, Proven] = {}
@@ -144,14 +140,13 @@ class PageproofPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         name = self._name(page.file)
         self.files[name] = page.file
         source = self.sources.setdefault(name, page.file.content_string)
-        if name not in self.expanded or not source.endswith(markdown):
-            self._prove({name: source.removesuffix(meta.get_data(source)[0]) + markdown})
+        body = meta.get_data(source)[0]
+        if name not in self.expanded or markdown != body:
+            self._prove({name: source.removesuffix(body) + markdown})
         if name not in self.proven or self.proven[name].is_lab:
             vars(page).pop("render", None)  # mkdocs-jupyter's, which would read the file again
         if self.settings.reuse_html:
-            mkdocs_pages.reuse_html(
-                page, self.cache, self.layout, lambda: bool(self.warnings.messages)
-            )
+            mkdocs_pages.reuse_html(page, self.cache, self.layout, self.warnings.messages)
         # A page that failed is blank, so that the others still have their links checked.
         return self.proven[name].markdown if name in self.proven else ""
 

@@ -1,6 +1,5 @@
 """A page after Markdown: its HTML with the slots filled, and what the link check needs of it."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -37,7 +36,7 @@ def finish(content: str, proven: Proven, config: MkDocsConfig, cache: Cache) -> 
     return Finished(*cache.once(["finished", proven.key, jupyter, content], fields))
 
 
-def reuse_html(page: Page, cache: Cache, layout: str, has_warned: Callable[[], bool]) -> None:
+def reuse_html(page: Page, cache: Cache, layout: str, warnings: list[str]) -> None:
     """Patch the page to keep what Markdown makes of it.
 
     MkDocs has no event that can skip a conversion, and converting every page again would take
@@ -52,7 +51,7 @@ def reuse_html(page: Page, cache: Cache, layout: str, has_warned: Callable[[], b
             page.toc = get_toc(toc)
             return
         render(*arguments)
-        if not has_warned():
+        if not warnings:
             cache.put(key, [page.content, list(map(_toc_entry, page.toc)), page._title_from_render])
 
     page.render = render_once  # type: ignore[method-assign,assignment]

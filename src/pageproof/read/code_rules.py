@@ -68,12 +68,11 @@ def _check_folded(page: Page) -> None:
                     message = f"{name} comes from a folded block that readers may skip"
                     page.complain(block.line, message)
                 elif name in shown:
-                    for between in page.blocks:
-                        if (
-                            between.role != "shown"
-                            and shown[name][0].line < between.line < block.line
-                        ):
-                            between.must_keep.add(name)
+                    since = range(shown[name][0].line, block.line)
+                    for between in (
+                        b for b in page.blocks if b.line in since and b.role != "shown"
+                    ):
+                        between.must_keep.add(name)
 
 
 def _with_needs(name: str, shown: dict[str, tuple[Block, Use]], found: set[str]) -> set[str]:

@@ -20,7 +20,7 @@ _MARKUP = re.compile(rf"[\\`*_$\[\]|~\n{_CELL_BREAK}]")
 
 @dataclass(frozen=True)
 class Export:
-    """What notebooks need to know of the site. `identity` changes whenever the rest would."""
+    """What notebooks need to know of the site. `identity` changes whenever `address` would."""
 
     preamble: str = ""
     # The full address of a link on a page, or nothing if the site has none.

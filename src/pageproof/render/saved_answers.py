@@ -69,9 +69,9 @@ def _version(question: PartsEnd) -> str:
     return digest([(part.kind, part.expression) for part in question.parts])[:8]
 
 
-def load_carried(settings: Settings) -> Carried | None:
+def load_carried(settings: Settings) -> Carried:
     path = settings.root / CARRIED_FILE
     try:
-        return dict(json.loads(path.read_bytes())) if path.exists() else None
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
     except (ValueError, TypeError) as error:
         raise SetupError(f"{path}: {error}") from None

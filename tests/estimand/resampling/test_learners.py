@@ -32,5 +32,3 @@ def test_bad_training_data(fit, incomplete):
         fit(range(4), incomplete)
     with pytest.raises(ValueError, match="X has 3, y has 2"):
         fit(range(3), [0, 1])
-
-

@@ -111,8 +111,6 @@ def test_missing_values_are_refused(incomplete):
         es.simulate(lambda rng, size: {"a": incomplete}, n_replicates=4, rng=1, chunk_size=4)
 
 
-
-
 def test_two_replicates_are_the_least():
     assert es.Simulation([2, 4]).mean == es.MonteCarlo(3, 1)
     for values in (3, [], [3]):
@@ -125,8 +123,6 @@ def test_two_replicates_are_the_least():
 def test_variance_ratio_by_hand():
     # The squared standardised values are (1, 1, 1, 1) and (2, 0, 0, 2).
     assert pair(es.variance_ratio([3, -3, 3, -3], [1, 0, 0, -1])) == (18, 18 / math.sqrt(3))
-
-
 
 
 def test_the_mse_of_huge_errors_scales_as_their_square():
