@@ -17,6 +17,7 @@ _PASSED_OVER = (
     *("/dev/", "/proc/", "/sys/"),
 )
 _STARTS_A_PROGRAM = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn"}
+_OPENS_BY_NAME = {"os.listdir", "os.scandir", "sqlite3.connect"}
 _EVERY_VARIABLE = "$"
 
 # Absolute paths, and `$NAME` for a variable.
@@ -45,10 +46,9 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
     elif event == "open":
         if not arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
             _note_path(arguments[0])
-    elif event in ("os.listdir", "os.scandir", "sqlite3.connect"):
-        # The import system lists every folder on its path, whatever the page goes on to use.
-        if not _is_called_from("importlib"):
-            _note_path(arguments[0] or ".")
+    # The import system lists every folder on its path, whatever the page goes on to use.
+    elif event in _OPENS_BY_NAME and not _is_called_from("importlib"):
+        _note_path(arguments[0] or ".")
 
 
 def _is_called_from(package: str) -> bool:
