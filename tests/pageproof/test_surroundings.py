@@ -57,7 +57,8 @@ def test_a_page_runs_again_when_a_variable_that_it_read_changes(project, block, 
 
 
 def test_a_variable_that_no_page_reads_runs_nothing(project, block):
-    project.write("docs/index.md", block("import scipy.stats, matplotlib.pyplot"))
+    code = "import scipy.stats, matplotlib.pyplot as plt\nplt.plot([1, 2])"
+    project.write("docs/index.md", block(code, 'exec="on" role="figure" alt="A"') + "[[caption]] B")
     project.built()
     assert "ran 0 page(s)" in project.built(UNREAD="1", SOURCE_DATE_EPOCH="1700000000")
 

@@ -129,7 +129,7 @@ def test_numbers_are_read_as_people_type_them(visit, address):
 @pytest.mark.parametrize("gesture", ["hover", "focus", "tap"])
 def test_a_number_shows_where_it_came_from(visit, gesture):
     page = visit(FIRST_LESSON, has_touch=gesture == "tap")
-    getattr(page.locator(".number[data-proof]").nth(1), gesture)()
+    getattr(page.locator(".number[data-proof]", has_text="7.9").first, gesture)()
     card = page.locator(".card")
     expect(card).to_contain_text("es.standard_error(speed)")
     expect(card).to_contain_text("7.901054781905")  # NIST's certified SD, over √100

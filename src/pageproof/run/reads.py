@@ -18,6 +18,7 @@ _PASSED_OVER = (
 )
 _STARTS_A_PROGRAM = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn"}
 _OPENS_BY_NAME = {"os.listdir", "os.scandir", "sqlite3.connect"}
+_WRAPPERS = {__name__, "os", "collections.abc"}
 _EVERY_VARIABLE = "$"
 
 # Absolute paths, and `$NAME` for a variable.
@@ -27,8 +28,8 @@ noted: set[str] = set()
 def watch() -> None:
     class WatchedEnvironment(type(os.environ)):  # type: ignore[misc]
         def __getitem__(self, name: str) -> Any:
-            # NumPy's Fortran tools read this date on import, and it changes with every commit.
-            if name != "SOURCE_DATE_EPOCH" or not _is_called_from("numpy.f2py"):
+            # Libraries read this date to stamp files that no page shows, and each commit moves it.
+            if name != "SOURCE_DATE_EPOCH" or not _caller().startswith(_PASSED_OVER):
                 noted.add(f"${name}")
             return super().__getitem__(name)
 
@@ -47,14 +48,15 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
         if not arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
             _note_path(arguments[0])
     # The import system lists every folder on its path, whatever the page goes on to use.
-    elif event in _OPENS_BY_NAME and not _is_called_from("importlib"):
+    elif event in _OPENS_BY_NAME and "importlib" not in _caller():
         _note_path(arguments[0] or ".")
 
 
-def _is_called_from(package: str) -> bool:
-    """Look at the first caller beyond this module and the wrappers around `os.environ`."""
-    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(currentframe()))
-    return package in next((m for m in modules if m not in (__name__, "os", "collections.abc")), "")
+def _caller() -> str:
+    """Return the file of the first caller beyond this one and the wrappers around `os.environ`."""
+    frames = (frame for frame, _ in walk_stack(currentframe()))
+    outside = (f for f in frames if f.f_globals.get("__name__") not in _WRAPPERS)
+    return next((frame.f_code.co_filename for frame in outside), "")
 
 
 def _note_path(path: Any) -> None:
