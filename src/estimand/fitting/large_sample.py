@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import balanced, in_units, length, plain, sd, unit_of
+from estimand._numerics import balanced, in_units, length, plain, sd, unit_of, within_floats
 from estimand._types import Data, Floats, Function, Numbers
 from estimand.fitting.result import Fit
 from estimand.inference.means import wald_interval
@@ -58,10 +58,8 @@ def delta_method(
         9, 95% interval [7.824, 10.18] (delta)
     """
     fit, level = _as_fit(estimate, standard_error), check.level(confidence_level)
-    g, theta = (
-        _by_name(function, list(fit.params)),
-        [np.asarray(v)[()] for v in fit.params.values()],
-    )
+    g = _by_name(function, list(fit.params))
+    theta = [np.asarray(value)[()] for value in fit.params.values()]
     value = check.floats(g(*theta), "function(estimate)")
     check.require(value.shape == theta[0].shape, "function must give one value per estimate")
     if resampled := getattr(fit, "distribution", None):
@@ -79,6 +77,7 @@ def delta_method(
     return DeltaInterval(value, ends.low, ends.high, level, "delta", se)
 
 
+@within_floats("the variance")
 def sandwich(scores: Data, curvature: Data) -> Numbers:
     """Return an estimate's covariance without assuming that the model is right.
 
@@ -105,11 +104,11 @@ def sandwich(scores: Data, curvature: Data) -> Numbers:
     check.require(A.shape == (k, k), f"curvature must have shape {(k, k)}, not {A.shape}")
     A, units = balanced(A)
     check.require(np.linalg.matrix_rank(A, rtol=1e-12) == k, "curvature is singular")
-    unit = unit_of(s / units, axis=None)
-    s, units = s / units / unit, unit / units
-
-    B, A_inverse = s.mT @ s / n, np.linalg.inv(A)
-    covariance = in_units(in_units(A_inverse @ B @ A_inverse.T / n, units), units[:, None])
+    # Each row of this is A⁻¹ × score / n, and their outer products add up to the sandwich.
+    influence = s @ (np.linalg.inv(A) / units / units[:, None] / n).T
+    covariance = influence.mT @ influence
+    if np.linalg.diagonal(covariance).min() < 1e-300:  # refuse it, unless it is truly 0
+        in_units(1.0, length(influence.mT), power=2)
     return plain(np.squeeze(covariance)) if given.ndim == 1 else covariance
 
 
@@ -154,5 +153,5 @@ def _slope(g: Function, theta: list[Any], j: int, se: Floats) -> list[Floats]:
         step = np.where(np.isfinite(at(-8) + at(8)), step, step / 1024)
     found = scipy.differentiate.derivative(along, 0 * step, maxiter=2, preserve_shape=True)
     # The slopes on the two sides differ by a gap that, if g is smooth, halves when h does.
-    near, far = ((at(h) + at(-h) - 2 * at(0)) / h for h in (1 / 4, 1 / 2))
-    return [found.df / step, (found.error + abs(2 * near - far)) / step]
+    gaps = np.array([(at(h) + at(-h) - 2 * at(0)) / h for h in (1 / 4, 1 / 2, 1 / 512, 1 / 256)])
+    return [found.df / step, (found.error + abs(2 * gaps[::2] - gaps[1::2]).min(axis=0)) / step]

@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import length, mean, unit_of
+from estimand._numerics import mean, unit_of
 from estimand._streams import BLOCK
 from estimand._types import Column, Data, Floats, Function, Seed
 from estimand.fitting.exact import binomial_probabilities
@@ -117,7 +117,7 @@ def rmse(y: Data, predicted: Data) -> float:
     """
     truth, guess = check.sample(y, "y"), check.sample(predicted, "predicted")
     check.same_rows(y=y, predicted=predicted)
-    return float(length(truth - guess) / np.sqrt(len(truth)))
+    return float(scipy.linalg.norm(truth - guess, check_finite=False) / np.sqrt(len(truth)))
 
 
 class FoldSpread(Result):
