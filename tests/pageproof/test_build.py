@@ -143,7 +143,7 @@ def test_two_builds_at_once_give_the_site_of_one(project, block):
 
 
 def test_the_preview_notices_an_edit_to_the_library(project, block):
-    project.write("pageproof.toml", 'inputs = ["library"]')
+    project.write("pageproof.toml", 'inputs = ["library"]\npreload = ["library"]')
     project.write("library/__init__.py", "word = 'before'")
     project.write("docs/index.md", block("from library import word\nprint(word)"))
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -158,5 +158,7 @@ def test_the_preview_notices_an_edit_to_the_library(project, block):
             wait_until(lambda: shows("before"))
             project.write("library/__init__.py", "word = 'afterwards'")
             wait_until(lambda: shows("afterwards"))
+            project.write("docs/index.md", block("from library import word\nprint(word.upper())"))
+            wait_until(lambda: shows("AFTERWARDS"))
         finally:
             server.terminate()

@@ -32,6 +32,7 @@ from pageproof.read.scanner import decode
 from pageproof.render import assets, dead_links, ledger, slots
 from pageproof.render.notebook import Export
 from pageproof.run.cache import Cache, digest
+from pageproof.run.runner import get_ready
 from pageproof.settings import load_settings
 
 log = get_plugin_logger("pageproof")
@@ -68,6 +69,7 @@ def _in_one_line() -> Iterator[None]:
 class PageproofPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     staging: Staging | None = None
     cache: Cache
+    is_previewing = False
     warnings = _Warnings()
 
     def on_startup(self, **_: Any) -> None:
@@ -218,17 +220,32 @@ class PageproofPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self.staging.publish()
         config.site_dir = str(self.staging.site)
         self.staging = None
+        if self.is_previewing:
+            get_ready(self.cache)
 
     def on_build_error(self, *, error: Exception) -> None:
         if self.staging:
             self.staging.close()
             self.staging = None
 
-    def on_serve(self, server: Any, **_: Any) -> None:
-        server.build_delay = 0.02  # seconds to wait for more changes, a fifth of the usual
+    def on_serve(self, server: Any, *, config: MkDocsConfig, **_: Any) -> None:
+        self.is_previewing = True
+        get_ready(self.cache)
+        _notice_edits_sooner(server, [config.docs_dir, config.config_file_path])
         for name in self.settings.inputs:
             if name != ".":
                 server.watch(str(self.settings.root / name))
+
+
+def _notice_edits_sooner(server: Any, watched: list[str]) -> None:
+    """Patch the preview, which looks for edits twice a second: that is longer than a rebuild."""
+    server.build_delay = 0.02
+    if len(server.observer.emitters) == len(watched):  # or the others would go unwatched
+        for path in watched:
+            server.unwatch(path)
+        server.observer = type(server.observer)(timeout=0.1)
+        for path in watched:
+            server.watch(path)
 
 
 def _source(file: File) -> str:

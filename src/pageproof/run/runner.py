@@ -75,6 +75,17 @@ class Pool:
         return outcomes
 
 
+_ready: dict[str, Pool] = {}
+
+
+def get_ready(cache: Cache) -> None:
+    """For a preview: import the libraries now, so that the next edit need not wait for them."""
+    if (inputs := cache.fingerprint + repr(cache.settings)) not in _ready:
+        while _ready:
+            _ready.popitem()[1].run([])
+        _ready[inputs] = Pool(cache.settings, cache.settings.preload)
+
+
 def run_pages(
     pages: Sequence[Page],
     settings: Settings,
@@ -87,10 +98,12 @@ def run_pages(
     stored = [cache.get(job.key) if cache and job.steps else None for job in jobs]
     outcomes = [[Outcome(**entry) for entry in entries or []] for entries in stored]
     if misses := [index for index, job in enumerate(jobs) if job.steps and not stored[index]]:
-        pool = Pool(settings, settings.preload if len(misses) > 1 else [])
+        ready = cache and _ready.pop(cache.fingerprint + repr(settings), None)
+        pool = ready or Pool(settings, settings.preload if len(misses) > 1 else [])
         for index, fresh in zip(misses, pool.run([jobs[i] for i in misses]), strict=True):
             outcomes[index] = fresh
             if cache:
+                cache.started = min(cache.started, pool.started)
                 cache.pages_run.append(jobs[index].path)
                 if not any(outcome.error for outcome in fresh):
                     read = [name for outcome in fresh for name in outcome.reads]
