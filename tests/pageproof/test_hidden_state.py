@@ -47,6 +47,10 @@ pd.Series([1, 2, 3]).sample(random_state=seed), train_test_split([1, 2, 3], rand
     assert problems(block(code)) == []
 
 
+def test_what_a_library_draws_while_it_loads_is_no_draw_of_the_page(problems, block):
+    assert problems(block("import scipy\nprint(scipy.stats.norm.cdf(0))")) == []
+
+
 SHOWN = """import math, numpy as np
 seed = 1
 x, items, array, rng = 1, [1], np.zeros(2), np.random.default_rng(seed)

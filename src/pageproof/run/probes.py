@@ -5,9 +5,13 @@ import pickle
 import random
 from collections.abc import Callable
 from functools import wraps
+from inspect import currentframe
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
+
+from pageproof.run.reads import INSTALLED
 
 assertions_made = 0
 last_value: Any = None
@@ -80,6 +84,11 @@ def forget_draws() -> bool:
     return has_moved
 
 
+def _running_module() -> str:
+    codes = (frame.f_code for frame, _ in walk_stack(currentframe()))
+    return next((code.co_filename for code in codes if code.co_name == "<module>"), "")
+
+
 def watch_draws() -> None:
     """Watch the global generators, and each new one that a library makes without a seed."""
     default_rng = np.random.default_rng
@@ -90,7 +99,8 @@ def watch_draws() -> None:
     @wraps(default_rng)
     def watched(seed: Any = None) -> np.random.Generator:
         rng = default_rng(seed)
-        if seed is None:
+        # SciPy draws examples for its docstrings on import, which any call may set off.
+        if seed is None and not _running_module().startswith(INSTALLED):
             follow(lambda: rng)
         return rng
 

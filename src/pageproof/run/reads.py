@@ -12,7 +12,7 @@ from traceback import walk_stack
 from typing import Any
 
 # Installed packages count by their versions, and the rest are not files.
-_PASSED_OVER = (
+INSTALLED = (
     *(sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()),
     *("/dev/", "/proc/", "/sys/"),
 )
@@ -29,7 +29,7 @@ def watch() -> None:
     class WatchedEnvironment(type(os.environ)):  # type: ignore[misc]
         def __getitem__(self, name: str) -> Any:
             # Libraries read this date to stamp files that no page shows, and each commit moves it.
-            if name != "SOURCE_DATE_EPOCH" or not _caller().startswith(_PASSED_OVER):
+            if name != "SOURCE_DATE_EPOCH" or not _caller().startswith(INSTALLED):
                 noted.add(f"${name}")
             return super().__getitem__(name)
 
@@ -62,7 +62,7 @@ def _caller() -> str:
 def _note_path(path: Any) -> None:
     if not isinstance(path, int):
         name = os.path.abspath(os.fsdecode(path))  # noqa: PTH100
-        if not name.startswith(_PASSED_OVER):
+        if not name.startswith(INSTALLED):
             is_bytecode = "/__pycache__/" in name and name.endswith(".pyc")
             noted.add(source_from_cache(name) if is_bytecode else name)
 
