@@ -8,17 +8,15 @@ from contextlib import suppress
 
 import nbformat
 
-PAGE = """---
-given: [20]
----
-# Café
+PAGE = """# Café
 
 ```python exec="on"
-x = 0.95**20
+tests = 20
+x = 0.95**tests
 print("<b>&", '"q"', sep="|")
 ```
 
-| 20 tests | [[−0.358 = -x]] |
+| [[20 = tests]] tests | [[−0.358 = -x]] |
 | --- | --- |
 | a | [[= "<i>*&*</i>" if x < 1 else ""]] |
 
@@ -57,7 +55,8 @@ def test_numbers_are_set_and_text_stays_text(project):
         "−0.358</span>",
         "3.6 × 10<sup>−1</sup>",
         'aria-label="A &lt;line&gt;"',
-        "2 blocks run · 3 numbers checked, 3 computed",
+        "<th>20 tests</th>",
+        "2 blocks run · 3 numbers checked, 3 computed · 1 input tied to the code",
     ):
         assert expected in html
     assert not any(markup in html for markup in ("<i>", "<b>", "[[", "\ue000", "\ue002", "$$"))
@@ -144,7 +143,7 @@ def test_two_builds_at_once_give_the_site_of_one(project, block):
 
 
 def test_the_preview_notices_an_edit_to_the_library(project, block):
-    project.write("pageproof.toml", 'inputs = ["library"]')
+    project.write("pageproof.toml", 'inputs = ["library"]\npreload = ["library"]')
     project.write("library/__init__.py", "word = 'before'")
     project.write("docs/index.md", block("from library import word\nprint(word)"))
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -159,5 +158,7 @@ def test_the_preview_notices_an_edit_to_the_library(project, block):
             wait_until(lambda: shows("before"))
             project.write("library/__init__.py", "word = 'afterwards'")
             wait_until(lambda: shows("afterwards"))
+            project.write("docs/index.md", block("from library import word\nprint(word.upper())"))
+            wait_until(lambda: shows("AFTERWARDS"))
         finally:
             server.terminate()

@@ -15,7 +15,7 @@ from estimand.inference._exact_u import log_choose
 
 MOST_CELLS = 10**8  # mn
 MOST_COLUMNS = 10**6
-MOST_GROUPS = 5000
+MOST_GROUPS, FEWEST_FOR_LIMIT = 5000, 1000
 LOG_SMALLEST = -45.0  # the least log p that `_by_groups` resolves
 
 
@@ -31,7 +31,7 @@ def log_pvalue(ties: Positions, n1: int, gap: int, alternative: str) -> tuple[fl
         return _by_reflection(n, gap // n, both), "exact"
     if countable:
         return _by_rows(ends, m, n, gap, both), "exact"
-    if m >= 1000 and ties.max() <= (m + n) / MOST_GROUPS:
+    if m >= FEWEST_FOR_LIMIT and ties.max() <= (m + n) / MOST_GROUPS:
         return None
     # With more groups than can be followed, look at evenly spread ends.
     kept = np.unique(ends[np.linspace(0, len(ends) - 1, MOST_GROUPS).round().astype(int)])

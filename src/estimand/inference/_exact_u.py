@@ -13,6 +13,7 @@ import scipy
 from estimand._types import Column, Data, Floats, Positions
 
 MOST_UNTIED = 5000  # a side, or unequal sizes with as large an mn(m + n)
+TINY, LEAST_LIMIT = 20, 1e-12  # the size of a tiny sample, and the least p that its limit gives
 MOST_TIED = 40_000  # mn, with any ties
 MOST_ON_FIVE_POINTS = 300  # a side; with more distinct values, half as many may lie off the median
 
@@ -23,7 +24,7 @@ def log_pvalue(ties: Positions, n1: int, u: float, alternative: str) -> tuple[fl
     half = MOST_ON_FIVE_POINTS / (2 if len(ties) <= 5 else 4)
     if len(ties) <= 2:
         tail = _two_valued
-    elif len(ties) == m + n and m * n * (m + n if m > 20 else 25_000) <= 2 * MOST_UNTIED**3:
+    elif len(ties) == m + n and m * n * (m + n if m > TINY else 25_000) <= 2 * MOST_UNTIED**3:
         tail = _untied
     elif m * n <= MOST_TIED or max(_pairs(below, m), _pairs(above, m)) <= half**2:
         tail = _tied
@@ -81,7 +82,7 @@ def _untied(ties: Positions, m: int, bound: int) -> float:
     coefficients the largest terms of G, so they keep their digits however far out they lie.
     """
     n, u = len(ties) - m, bound // 2
-    if m <= 20:
+    if m <= TINY:
         return math.log(counts(u, m, n, float).sum() / math.comb(m + n, m))
     sigma, powers = math.sqrt(m * n * (m + n + 1) / 12), np.add.outer([0, n], range(1, m + 1))
 
@@ -171,4 +172,4 @@ def _with_replacement(ties: Positions, m: int, bound: int) -> float:
     law = np.fft.irfft(np.fft.rfft(one_draw) ** m)
     # The slack keeps the observed sum inside, however its terms were rounded.
     within = sums <= (bound + m * m - m * usual) / spacing + (spacing > 1) * min(m, 40) / 2
-    return math.log(np.clip(law[sums[within] % len(sums)].sum(), 1e-12, 1 - 1e-12))
+    return math.log(np.clip(law[sums[within] % len(sums)].sum(), LEAST_LIMIT, 1 - LEAST_LIMIT))

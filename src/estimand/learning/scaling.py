@@ -15,6 +15,7 @@ from estimand.fitting.result import Fit, log_wald
 from estimand.learning import _solver
 from estimand.results import Interval, Result, rounded
 
+NEARLY, WHOLLY = 0.99, 0.9999  # correlations of log N and log D
 IN_STEP = "tokens rise in step with parameters"
 WITHOUT_RNG = "use method='least_squares' without rng"
 NO_SEED = "rng is needed, because a Huber fit's errors come from resampling: pass a seed, as rng=1"
@@ -240,8 +241,8 @@ def fit_scaling_law(
     check.same_rows(parameters=N, loss=loss.T)
     (*sets, n), robust = loss.shape, method == "huber"
     in_step = np.corrcoef(np.log([N, D]))[0, 1]
-    check.require(in_step <= 0.9999, f"{IN_STEP}, so their effects cannot be parted")
-    check.require(in_step <= 0.99 or robust or rng is not None, f"{IN_STEP}, or nearly: pass rng")
+    check.require(in_step <= WHOLLY, f"{IN_STEP}, so their effects cannot be parted")
+    check.require(in_step <= NEARLY or robust or rng is not None, f"{IN_STEP}, or nearly: pass rng")
     check.require(loss.size, "loss is empty")
     check.require(not sets or rng is None, "rng resamples one set of runs, but loss holds many")
     check.require(sets or rng is not None or not robust, NO_SEED)
