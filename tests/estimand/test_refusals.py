@@ -50,6 +50,7 @@ REFUSALS = [
         "x has 1 sample that is constant, which leaves no spread to estimate; the first is at "
         "position 0",
     ),
+    (lambda: es.fit_gamma([0.5] * 4), "x is constant, so has no spread"),
     (
         lambda: es.fit_beta(FLAT, axis=1),
         "x has 1 sample that is constant, so has no spread; the first is at position 0",
@@ -798,7 +799,11 @@ REFUSALS = [
 ]
 
 
-@pytest.mark.parametrize(("call", "message"), REFUSALS, ids=[row[1][:60] for row in REFUSALS])
+# Plain ASCII, since an escaped name changes when mutmut collects the tests a second time.
+NAMES = [message[:60].encode("ascii", "ignore").decode() for _, message in REFUSALS]
+
+
+@pytest.mark.parametrize(("call", "message"), REFUSALS, ids=NAMES)
 def test_a_refusal_names_the_argument_and_the_cause(call, message):
     with pytest.raises(ValueError, match="^" + ".*".join(map(re.escape, message.split("…"))) + "$"):
         call()
