@@ -106,9 +106,10 @@ def hurst(rng: np.random.Generator, n: int) -> Race:
     return Race(partial(es.hurst_exponent, rng.normal(size=n)), {})
 
 
+MINPACK = "SciPy's compiled MINPACK from one start, against our NumPy search from four."
 CASES: list[Case] = [
-    Case("Scaling laws, 36 runs each", (30, 300, 3000), many_squares),
-    Case("Scaling law, least squares (runs)", (24_000,), squares, pace="SciPy's MINPACK."),
+    Case("Scaling laws, 36 runs each", (30, 300, 3000), many_squares, pace=MINPACK),
+    Case("Scaling law, least squares (runs)", (24_000,), squares, pace=MINPACK),
     Case("Bootstrap scaling law (resamples)", (99, 999, 9999), bootstrap),
     Case("Softmax, 10 classes", (10**5,), softmax, pace="SciPy's `softmax`, which we call."),
     Case(

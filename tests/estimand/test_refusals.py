@@ -615,6 +615,10 @@ REFUSALS = [
         lambda: es.delta_method(1, 2, standard_error=1),
         "function must be a function, such as np.log, not 2",
     ),
+    (
+        lambda: es.delta_method(es.fit_normal(X), lambda mean, var: mean / var),
+        "function takes ['var'], but the fit has ['mean', 'variance']",
+    ),
     (lambda: es.delta_method(1, np.exp, standard_error=-1), "standard_error is negative"),
     (
         lambda: es.delta_method(es.fit_poisson(X), np.exp, standard_error=1),

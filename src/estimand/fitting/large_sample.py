@@ -126,9 +126,13 @@ def _as_fit(estimate: Fit | Data, standard_error: Data | None) -> Fit:
 def _by_name(function: Function, names: list[str]) -> Function:
     """Return g as a function of all the parameters in order."""
     check.function(function, "function", "np.log")
-    wanted = set()
+    wanted, needed = set(), set()
     with suppress(ValueError):  # a compiled function may have no signature
-        wanted = inspect.signature(function).parameters.keys() & names
+        takes = inspect.signature(function).parameters
+        wanted = takes.keys() & names
+        needed = {k for k, p in takes.items() if p.default is p.empty and str(p)[0] != "*"}
+    others = sorted(needed - wanted)
+    check.require(not (wanted and others), f"function takes {others}, but the fit has {names}")
 
     def g(*theta: Any) -> Floats:
         named = {name: theta[names.index(name)] for name in wanted}

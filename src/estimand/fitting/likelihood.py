@@ -166,10 +166,11 @@ def bound_root(model: str, a: Floats, b: Floats, n: Numbers) -> Floats:
     """Return R with RRᵀ = (n I)⁻¹ for two parameters, in closed form as I may be near singular."""
     if model == "normal":
         return matrices([[np.sqrt(b / n), 0], [0, np.sqrt(2 / n) * b]])
-    own_a, own_b, own_sum = (n * precise.trigamma_rest(v) for v in (a, b, a + b))
+    own_a = n * precise.trigamma_rest(a)
     if model == "gamma":  # the columns move the shape at a fixed mean, and then the mean
         return matrices([[a / np.sqrt(own_a), 0], [b / np.sqrt(own_a), b / np.sqrt(n * a)]])
     # These are the informations in log(a/b) and in log(a + b), whose estimates hardly correlate.
+    own_b, own_sum = n * precise.trigamma_rest(b), n * precise.trigamma_rest(a + b)
     mu, nu = a / (a + b), b / (a + b)
     odds, shared = nu**2 * (n * a + own_a) + mu**2 * (n * b + own_b), nu * own_a - mu * own_b
     r = 1 / np.sqrt(own_a + own_b - own_sum - shared**2 / odds)
