@@ -150,6 +150,7 @@ def simulate(rng, n):
     return Race(lambda: es.simulate(mean_of_twenty, n_replicates=n, rng=1).mse(0), {})
 
 
+GATHER = "NumPy's loops that draw, gather and average the resamples, on both sides."
 BOOTSTRAPS = [
     (np.mean, (300, 1000, 20_000), {1000: 2, 20_000: 2}),
     (np.median, (100, 1000, 10_000), {1000: 100, 10_000: 100}),
@@ -167,11 +168,12 @@ CASES: list[Case] = [
             sizes,
             partial(bootstrap, statistic, name.lower()),
             targets,
+            pace=GATHER,
         )
         for statistic, sizes, targets in BOOTSTRAPS
         for name in ("percentile", "BCa")
     ),
-    Case("Bootstrap paired ratio, BCa", (300, 3000), paired_bootstrap),
+    Case("Bootstrap paired ratio, BCa", (300, 3000), paired_bootstrap, pace=GATHER),
     Case("AUC", (10**5, 10**6), auc),
     Case("Bootstrap AUC", (200, 1000, 10_000), auc_interval, {200: 8, 10_000: 8}),
     Case("Folds", (10**6,), kfold),
@@ -181,6 +183,7 @@ CASES: list[Case] = [
             f"Cross-validation, {fit.__name__.replace('_', ' ')}",
             (300, 3000, 30_000),
             partial(cross_validate, fit, *rest),
+            pace="SciPy's k-d tree, against scikit-learn's." * (fit is es.nearest_neighbours),
         )
         for fit, *rest in LEARNERS
     ),

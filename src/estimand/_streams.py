@@ -95,7 +95,13 @@ def _with_stream(task: Function, algorithm: Function, entropy: Column, chunk: ra
 
 
 def map_resamples(
-    task: Function, sizes: list[int], total: int, rng: Seed, workers: Workers, bar: bool = False
+    task: Function,
+    sizes: list[int],
+    total: int,
+    rng: Seed,
+    workers: Workers,
+    bar: bool = False,
+    batch: int = BATCH,
 ) -> Column:
     """Join `task(*positions)` over `total` resamples. Everything that resamples draws them here.
 
@@ -103,13 +109,15 @@ def map_resamples(
     """
     # Starting a stream costs 10,000 draws, and a thread cannot be stopped within a chunk.
     size = min(max(total // 8, BLOCK // sum(sizes)), 1000, 256 * BLOCK // sum(sizes))
-    chunk = seeded(partial(_resample, task, sizes), rng)
+    chunk = seeded(partial(_resample, task, sizes, batch), rng)
     return np.concatenate(map_chunks(chunk, total, size, workers, bar))
 
 
-def _resample(task: Function, sizes: list[int], rng: np.random.Generator, total: int) -> Column:
+def _resample(
+    task: Function, sizes: list[int], batch: int, rng: np.random.Generator, total: int
+) -> Column:
     # One set of tables serves every batch, since fresh memory costs more than the arithmetic.
-    results, tables = [], [np.empty((BATCH // max(sizes) or 1, n), np.intp) for n in sizes]
+    results, tables = [], [np.empty((batch // max(sizes) or 1, n), np.intp) for n in sizes]
     for block in cut(total, BLOCK // sum(sizes)):
         drawn = [_draw(rng, n, len(block) * n).reshape(-1, n) for n in sizes]
         for rows in cut(len(block), len(tables[0])):

@@ -50,7 +50,9 @@ class Statistic:
         if self.power and self.function is np.median:
             found = resampled_medians(self.columns[0], total, rng)
         else:
-            found = _joined([t, map_resamples(self, self.sizes, total, rng, workers, bar)])[1:]
+            batch = 2 * BATCH // len(self.columns)  # a lone column leaves room for more resamples
+            found = map_resamples(self, self.sizes, total, rng, workers, bar, batch)
+            found = _joined([t, found])[1:]
         check.refuse(~np.isfinite(found), "statistic, over the resamples,", "undefined or infinite")
         rounding, spread = 8 * np.spacing(abs(t[0])), np.ptp(found, axis=0)
         # A part of the statistic may be fixed by its nature, as a correlation matrix's diagonal is.
@@ -80,10 +82,10 @@ class Statistic:
         n, found = self.sizes[sample], []
         kept = np.arange(n - n // groups)  # group g is rows g, g + groups, g + 2 groups, …
         turn, place = np.divmod(kept, groups - 1)
+        before, after = kept + np.minimum([turn, turn + 1], n // groups)
         for rows in cut(len(chunk), BATCH // max(self.sizes)):
             tables = [np.broadcast_to(np.arange(size), (len(rows), size)) for size in self.sizes]
-            passed = turn + (place >= np.array(rows)[:, None] + chunk.start)
-            tables[sample] = kept + passed.clip(max=n // groups)
+            tables[sample] = np.where(place < np.array(rows)[:, None] + chunk.start, before, after)
             found.append(self(*tables))
         return _joined(found)
 
