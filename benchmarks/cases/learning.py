@@ -15,7 +15,7 @@ from benchmarks.case import Case, Race
 LAW = es.ScalingLaw.published("besiroglu")
 GRID = np.repeat(np.logspace(8, 12, 6), 6), np.tile(np.logspace(9, 13, 6), 6)
 GUESS = (1.7, 400, 400, 0.3, 0.3)
-ONE_GUESS = "SciPy is given one good guess and exact derivatives; ours searches from three starts."
+ONE_GUESS = "SciPy is given one good guess and exact derivatives; ours tries four starts."
 
 
 def _design(rng: np.random.Generator, n: int) -> Any:
@@ -106,7 +106,7 @@ def hurst(rng: np.random.Generator, n: int) -> Race:
     return Race(partial(es.hurst_exponent, rng.normal(size=n)), {})
 
 
-MINPACK = "SciPy's compiled MINPACK from one start, against our NumPy search from four."
+MINPACK = "SciPy's compiled MINPACK from one start, against our search in NumPy."
 CASES: list[Case] = [
     Case("Scaling laws, 36 runs each", (30, 300, 3000), many_squares, pace=MINPACK),
     Case("Scaling law, least squares (runs)", (24_000,), squares, pace=MINPACK),

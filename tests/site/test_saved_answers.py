@@ -25,6 +25,7 @@ def test_the_answers_that_the_first_release_stored_open_at_their_questions(
 ):
     stored = json.loads((root / "tests/reference/stored_by_0.1.0.json").read_text("utf-8"))
     page = visit("")
+    page.wait_for_load_state("networkidle")  # leaving sooner would cut off the request for the icon
     page.evaluate(STORE, {f"pageproof:{urlsplit(address).path}{k}": v for k, v in stored.items()})
     asking = {path: html for path, html in pages.items() if 'class="question"' in html}
     for path, html in asking.items():
