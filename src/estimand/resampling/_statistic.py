@@ -64,26 +64,26 @@ class Statistic:
         return [t[0], found, rounding + 1e-12 * spread]
 
     @np.errstate(all="ignore")
-    def influence(self, noise: Floats, most: int, workers: Workers | None, bar: bool) -> Floats:
+    def influence(self, noise: Floats, most: int, rng: Seed, workers: Workers, bar: bool) -> Floats:
         """Return BCa's d for all the samples, in any units, or NaN where it is undefined."""
         with suppress(ValueError, ArithmeticError):  # the statistic may need every row
-            left_out = [self._jackknife(i, most, workers or 1, bar) for i in range(len(self.sizes))]
+            left_out = [self._jackknife(i, most, rng, workers, bar) for i in range(len(self.sizes))]
             d = np.concatenate([(t.mean(axis=0) - t) * (1 - 1 / len(t)) for t in left_out])
             return np.where(np.ptp(d, axis=0) > noise, d / unit_of(d, axis=0), np.nan)
         return np.array([np.nan])
 
-    def _jackknife(self, sample: int, most: int, workers: Workers, bar: bool) -> Floats:
-        """Leave out each row of one sample in turn or, past `most` rows, each group of them."""
+    def _jackknife(self, sample: int, most: int, rng: Seed, workers: Workers, bar: bool) -> Floats:
+        """Leave out each row of one sample in turn or, past `most` rows, equal groups of them."""
         if self.power and self.function in shortcuts.JACKKNIVES:
             return np.asarray(shortcuts.JACKKNIVES[self.function](self.columns[0]))
-        groups = self.sizes[sample] // math.ceil(self.sizes[sample] / most)
-        task = partial(self._without, sample, groups)
-        return _joined(map_chunks(task, groups, math.ceil(groups / 8), workers, bar))
+        n, each = self.sizes[sample], math.ceil(self.sizes[sample] / most)
+        # The few rows left over are never left out. Unshuffled, they could be the greatest.
+        group = check.generator(rng).permutation(n) // each if each > 1 else np.arange(n)
+        task = partial(self._without, sample, group)
+        return _joined(map_chunks(task, n // each, math.ceil(n // each / 8), workers, bar))
 
-    def _without(self, sample: int, groups: int, chunk: range) -> Floats:
-        n, found = self.sizes[sample], []
-        # The rows are dealt to the groups in turn. Those left over are never left out.
-        group = np.append(np.tile(np.arange(groups), n // groups), [-1] * (n % groups))
+    def _without(self, sample: int, group: Positions, chunk: range) -> Floats:
+        found = []
         for batch in cut(len(chunk), BATCH // max(self.sizes)):
             tables = [np.broadcast_to(np.arange(size), (len(batch), size)) for size in self.sizes]
             kept = group != np.array(batch)[:, None] + chunk.start
@@ -121,6 +121,15 @@ def bind(function: Function, x: Any, paired: bool | None, groups: Any) -> tuple[
             expanded = partial(shortcuts.median_of_clusters, z[order], cluster[order], len(n))
         whole = replace(rows, function=expanded, columns=[np.arange(len(n))], vectorised=False)
     return replace(whole, sizes=[len(n)]), effective_count(cluster)
+
+
+def is_spread(function: Function, x: Any, paired: bool | None) -> Any:
+    """Say whether a statistic of one column is 0 for any value taken twice, as an SD is."""
+    rows = _on_rows(function, x, paired)
+    with suppress(Exception):  # the statistic may need more rows
+        twice = rows(np.arange(rows.sizes[0]).repeat(2).reshape(-1, 2))
+        return (twice == 0).all(axis=0) & ([*map(np.ndim, rows.columns)] == [1])
+    return False
 
 
 def _on_clusters(rows: Statistic, cluster: Positions, count: int, drawn: Positions) -> Floats:

@@ -11,7 +11,7 @@ from estimand import _inputs as check
 from estimand._numerics import multiplier, sd
 from estimand._streams import map_resamples, replicates
 from estimand._types import Data, Floats, Function, Numbers, Positions, Seed, Workers
-from estimand.resampling._statistic import bind
+from estimand.resampling._statistic import bind, is_spread
 from estimand.results import Interval, rounded, table
 
 MOST_POSITIONS = 10**8
@@ -116,7 +116,8 @@ def bootstrap(
     if method == "basic":
         ends, used = 2 * t - q(Phi(-z)), "basic"
     elif method in ("bca", "auto"):
-        d = bound.influence(noise, MOST_LEFT_OUT if auto else sum(bound.sizes), workers, progress)
+        most = MOST_LEFT_OUT if auto else sum(bound.sizes)
+        d = bound.influence(noise, most, rng, workers or 1, progress)
         a = (d**3).sum(axis=0) / (6 * (d**2).sum(axis=0) ** 1.5)
         below, tied = resampled < t - noise, abs(resampled - t) <= noise
         b = scipy.special.ndtri(below.mean(axis=0) + tied.mean(axis=0) / 2)
@@ -125,7 +126,8 @@ def bootstrap(
     if auto:
         few = n < (FEW_ROWS if groups is None else FEW_CLUSTERS)
         ends, used = _safeguarded(ends, t, resampled, noise, tail, n, few), f"widened {used}"
-        ends = ends.clip(min=0) if statistic in (np.std, np.var) else ends
+        if np.any(stray := (ends < 0) & (resampled >= 0).all(axis=0)):
+            ends = np.where(stray & is_spread(statistic, x, paired), 0, ends)
 
     estimate, low, high, values = (bound.origin + bound.in_units(v) for v in (t, *ends, resampled))
     error = bound.in_units(sd(np.moveaxis(resampled, 0, -1)))

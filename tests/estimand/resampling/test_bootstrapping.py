@@ -216,14 +216,34 @@ def test_many_rows_are_left_out_in_groups_to_much_the_same_effect(n):
     assert min(calls) >= n - 3
 
 
+@pytest.mark.parametrize(
+    "order", [np.sort, lambda x: np.sort(x)[::-1], np.random.default_rng(0).permutation]
+)
+def test_the_greatest_of_many_rows_counts_wherever_it_stands(order):
+    x = order(np.append(np.random.default_rng(1).lognormal(size=2000), 1000))
+    found, every_row = run(x, lambda v: v.mean()), run(x, np.mean)
+    assert summary(found) == pytest.approx(summary(every_row), abs=0.1 * found.standard_error)
+
+
 @pytest.mark.parametrize("statistic", [lambda x: abs(x.mean()), lambda x: x.mean() ** 2])
 def test_an_estimate_close_to_a_bound_does_not_collapse_the_interval(statistic):
     x = np.linspace(-1.7, 1.7, 30) - 0.01
     assert es.bootstrap(x, statistic, rng=1).covers(statistic(x + 0.35))
 
 
-def test_a_spread_has_no_negative_end():
-    assert es.bootstrap([1, 2, 9, 3, 4], np.var, rng=1).low == 0
+@pytest.mark.parametrize(
+    "spread", [np.var, np.ptp, stats.iqr, lambda x: x.std(ddof=1), lambda x, axis: x.var(axis)]
+)
+@pytest.mark.parametrize("groups", [None, [0, 0, 1, 1, 2]])
+def test_a_spread_has_no_negative_end_however_it_is_spelled(spread, groups):
+    assert es.bootstrap([0.1, 0.2, 0.9, 0.3, 0.4], spread, groups=groups, rng=1).low == 0
+
+
+def test_a_mean_or_a_covariance_may_be_negative_though_no_resample_is():
+    x, y = [0, 1, 9, 2], [1, 2, 7, 3]
+    covariance = es.bootstrap((x, y), lambda a, b: np.cov(a, b)[0, 1], paired=True, rng=1)
+    for found in es.bootstrap(x, lambda v: v.mean(), rng=1), covariance:
+        assert found.low < 0 <= found.distribution.min()
 
 
 def test_a_constant_column_is_refused_even_beside_one_that_varies():
