@@ -6,7 +6,7 @@ Other modules import this one as `check`, and begin with lines such as `x = chec
 import math
 from collections.abc import Collection, Iterator, MappingView, Set
 from decimal import Decimal
-from itertools import pairwise
+from itertools import combinations, pairwise
 from numbers import Real
 from typing import Any
 
@@ -205,6 +205,9 @@ def same_rows(**columns: Any) -> None:
 def broadcast(**values: Any) -> tuple[Floats, ...]:
     """Return finite floats with one shape, by NumPy's rules."""
     same_index(**values)
+    for (a, first), (b, second) in combinations(values.items(), 2):
+        shuffled = names(first) != names(second) and {*names(first)} == {*names(second)}
+        require(not shuffled, f"{a} and {b} order their columns apart: use {b}[{a}.columns]")
     arrays = {name: floats(value, name) for name, value in values.items()}
     try:
         return np.broadcast_arrays(*arrays.values())

@@ -35,6 +35,12 @@ def unit_of(x: Data, axis: Axis = -1) -> Floats:
     return np.asarray(np.ldexp(0.5, np.frexp(np.abs(x).max(axis=axis))[1]))
 
 
+def spread(x: Floats) -> Floats:
+    """Return the range along the last axis, or 0 if it is mere rounding: 0.1 + 0.2 against 0.3."""
+    low, high = x.min(axis=-1), x.max(axis=-1)
+    return np.where(high - low > 2 * np.spacing(abs(high)), high - low, 0)
+
+
 def standardised(*samples: Floats) -> tuple[list[Floats], Floats, Floats]:
     """Return each z = (x − origin) / unit, then the origin and unit, which the samples share.
 

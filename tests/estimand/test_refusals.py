@@ -17,6 +17,7 @@ import estimand as es
 TWO, THREE, SIX = [1, 2], [1, 2, 3], [1, 2, 3] * 2
 X, Y, LABELS = [1.0, 2.0, 4.0, 8.0], [2.0, 5.0, 3.0, 7.0], [0, 1, 1, 0]
 SHARES, TABLE = [0.1, 0.4, 0.5, 0.8], np.column_stack([X, Y])
+FRAME = pd.DataFrame({"a": X, "b": Y})
 FLAT, WIDE, TEN = [[0.5] * 4, SHARES], [0, 1e200], [0, 1] * 5
 LAW, LAWS = es.ScalingLaw.published("hoffmann"), es.ScalingLaw(*[THREE] * 5)
 RUNS = {"parameters": np.repeat([1e7, 1e8, 1e9], 3), "tokens": np.tile([1e9, 1e10, 1e11], 3)}
@@ -563,7 +564,7 @@ REFUSALS = [
     (
         lambda: boot(X, lambda x: 1 / (x.sum() == 15)),
         "statistic, over the resamples, has 18 values that are undefined or infinite; the first"
-        " is at position 0",
+        " is at position 0. If a resample can miss a subgroup, …paired=False",
     ),
     (lambda: es.auc([1, 1], TWO), "labels must have exactly two classes, but has 1"),
     (lambda: es.auc(THREE, THREE), "labels must have exactly two classes, but has 3"),
@@ -659,7 +660,28 @@ REFUSALS = [
     ),
     (
         lambda: es.delta_method(es.fit_normal(X), lambda mean, var: mean / var),
-        "function takes ['var'], but the fit has ['mean', 'variance']",
+        "function must take some of ['mean', 'variance'] by name, or all of them in order",
+    ),
+    (lambda: es.delta_method(es.fit_normal(TABLE, axis=0), np.sqrt), "function must take some …"),
+    (lambda: es.delta_method(TWO, np.divide, standard_error=1), "function must take some of …"),
+    (lambda: es.welch_test([0.1 + 0.2, 0.3], [0.1 * 7, 0.7]), "each of x and y is constant, …"),
+    (lambda: es.t_interval([0.1 + 0.2, 0.3]), "x is constant, which leaves no spread to estimate"),
+    (lambda: es.series_interval([0.1 + 0.2, 0.3] * 10), "x is constant, which leaves no spread"),
+    (
+        lambda: es.proportion_interval(FRAME, FRAME[["b", "a"]]),
+        "successes and trials order their columns apart: use trials[successes.columns]",
+    ),
+    (
+        lambda: boot((TEN, [1] * 20), lambda a, b: a.mean() - b.mean(), paired=False),
+        "x has 1 sample that is constant; the first is at position 1. …two_proportion_test",
+    ),
+    (
+        lambda: boot(pd.DataFrame(TABLE), lambda d: d[0].mean()),
+        "statistic differs between a data frame…",
+    ),
+    (
+        lambda: boot(FRAME, lambda d: d.std().mean()),
+        "statistic differs …name columns, or pass arrays",
     ),
     (lambda: es.delta_method(1, np.exp, standard_error=-1), "standard_error is negative"),
     (

@@ -123,7 +123,7 @@ def _as_fit(estimate: Fit | Data, standard_error: Data | None) -> Fit:
         return estimate
     value, se = check.broadcast(estimate=estimate, standard_error=standard_error)
     se = check.positive(se, "standard_error", or_zero=True)
-    return Fit({"": value}, se[..., None, None], loglik=0, n=0, method="")
+    return Fit({"estimate": value}, se[..., None, None], loglik=0, n=0, method="")
 
 
 def _by_name(function: Function, names: list[str]) -> Function:
@@ -134,8 +134,10 @@ def _by_name(function: Function, names: list[str]) -> Function:
         takes = inspect.signature(function).parameters
         wanted = takes.keys() & names
         needed = {k for k, p in takes.items() if p.default is p.empty and str(p)[0] != "*"}
-    others = sorted(needed - wanted)
-    check.require(not (wanted and others), f"function takes {others}, but the fit has {names}")
+    # A NumPy function would take one parameter too many as the place to write its result.
+    in_order = getattr(function, "nin", len(needed) or len(names)) == len(names)
+    remedy = f"function must take some of {names} by name, or all of them in order"
+    check.require(needed <= wanted if wanted else in_order, remedy)
 
     def g(*theta: Any) -> Floats:
         named = {name: theta[names.index(name)] for name in wanted}

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import multiplier, sd, standardised
+from estimand._numerics import multiplier, sd, spread, standardised
 from estimand._types import Alternative, Axis, Data
 from estimand.inference.means import differences, t_test
 from estimand.results import Interval, MeanDifferenceResult
@@ -123,8 +123,8 @@ def series_interval(x: Data, *, confidence_level: float = 0.95, axis: Axis = Non
         True
     """
     x, level = check.sample(x, "x", at_least=20, axis=axis), check.level(confidence_level)
+    check.refuse(spread(x) == 0, "x", "constant, which leaves no spread", "series")
     [z], origin, unit = standardised(x)
-    check.refuse(np.ptp(z, axis=-1) == 0, "x", "constant, which leaves no spread", "series")
     n, z_bar = z.shape[-1], z.mean(axis=-1)
     z = z - z_bar[..., None]
     rho = np.vecdot(z[..., 1:], z[..., :-1]) / np.vecdot(z, z)

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import in_units, mean, multiplier, plain, sd, standardised, unit_of
+from estimand._numerics import in_units, mean, multiplier, plain, sd, spread, standardised, unit_of
 from estimand._types import Alternative, Axis, Data, Floats, Numbers, Positions
 from estimand.results import Interval, MeanDifferenceResult
 
@@ -86,7 +86,7 @@ def t_interval(
         method, se, df = "t", sd(values) / np.sqrt(n), n - 1.0
     else:
         method, (se, df) = "clustered t", clustered(values, check.clusters(groups, x, axis))
-    check.refuse(se == 0, "x", "constant, which leaves no spread to estimate", "sample")
+    check.refuse(spread(values) == 0, "x", "constant, which leaves no spread to estimate", "sample")
     margin = multiplier((1 - level) / 2, df) * se
     return Interval(x_bar, x_bar - margin, x_bar + margin, level, method)
 
@@ -144,9 +144,9 @@ def welch_test(
         t = -1, df = 8, p = 0.3466 (two-sided, welch)
     """
     x, y = check.two_samples(x, y, at_least=2, axis=axis)
+    widest = np.maximum(spread(x), spread(y))
     (x, y), _, unit = standardised(x, y)  # one shared shift and scale, so any units work
-    constant = np.maximum(np.ptp(x, axis=-1), np.ptp(y, axis=-1)) < 1e-70
-    check.refuse(constant, "each of x and y", "constant, so t is undefined", "sample")
+    check.refuse(widest <= 1e-70 * unit, "each of x and y", "constant, so t is undefined", "sample")
     n1, n2 = x.shape[-1], y.shape[-1]
     v1, v2 = x.var(axis=-1, ddof=1) / n1, y.var(axis=-1, ddof=1) / n2
     difference, se = x.mean(axis=-1) - y.mean(axis=-1), np.sqrt(v1 + v2)  # t is their ratio

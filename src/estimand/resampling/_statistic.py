@@ -20,6 +20,10 @@ from estimand.resampling import _shortcuts as shortcuts
 POWERS = {np.mean: 1, np.median: 1, np.std: 1, np.var: 2}
 CONSTANT = "statistic is the same on every resample, so the bootstrap cannot show its uncertainty"
 
+SUBGROUP = ". If a resample can miss a subgroup, pass each as a sample, with paired=False"
+FOR_RATES = ". Resampling would take it as exact: for counts, use two_proportion_test"
+TWO_READINGS = "statistic differs between a data frame and its array: name columns, or pass arrays"
+
 
 @dataclass(frozen=True)
 class Statistic:
@@ -56,11 +60,12 @@ class Statistic:
             batch = 2 * BATCH // len(self.columns)  # a lone column leaves room for more resamples
             found = map_resamples(self, self.sizes, total, rng, workers, bar, batch)
             found = _joined([t, found])[1:]
-        check.refuse(~np.isfinite(found), "statistic, over the resamples,", "undefined or infinite")
+        undefined = "undefined or infinite"
+        check.refuse(~np.isfinite(found), "statistic, over the resamples,", undefined, fix=SUBGROUP)
         rounding, spread = 8 * np.spacing(abs(t[0])), np.ptp(found, axis=0)
         # A part of the statistic may be fixed by its nature, as a correlation matrix's diagonal is.
-        flat_data = any(np.all(np.asarray(c) == np.asarray(c)[:1]) for c in self.columns)
-        check.require((np.all if flat_data else np.any)(spread > rounding), CONSTANT)
+        varies = np.all if any(map(_is_flat, self.columns)) else np.any
+        check.require(varies(spread > rounding), CONSTANT)
         return [t[0], found, rounding + 1e-12 * spread]
 
     @np.errstate(all="ignore")
@@ -94,6 +99,10 @@ class Statistic:
     def in_units(self, value: Numbers) -> Numbers:
         """Return a value of the statistic, less its origin, in the units of the data."""
         return in_units(value, self.unit, self.power or 1)
+
+
+def _is_flat(column: Any) -> bool:
+    return bool(np.all(np.asarray(column) == np.asarray(column)[:1]))
 
 
 def _joined(parts: list[Floats]) -> Floats:
@@ -166,7 +175,7 @@ def _members(x: Any) -> tuple[Any, ...]:
 def _columns(x: Any, paired: bool | None, known: bool) -> list[Any]:
     """Return one sample or table, or the members of a tuple."""
     if _members(x) is not x:
-        shape = check.floats(x, "x").shape
+        shape = (check.array if check.names(x) else check.floats)(x, "x").shape
         # A nested list or a wide array could as well hold one sample in each row.
         table = len(shape) == 2 and hasattr(x, "shape") and shape[0] > shape[1] and not known
         remedy = "pass paired columns as a tuple, or (x,) to resample the rows of a table"
@@ -177,6 +186,13 @@ def _columns(x: Any, paired: bool | None, known: bool) -> list[Any]:
     remedy = "pass paired=True if their rows belong together, or paired=False if not"
     check.require(len(x) == 1 or paired in (True, False), f"x holds {len(x)} samples: {remedy}")
     check.same_rows(**members if paired else {})
+    check.refuse(
+        [*map(_is_flat, columns)] * (len(x) > 1 and not paired),
+        "x",
+        "constant",
+        "sample",
+        FOR_RATES,
+    )
     return columns
 
 
@@ -184,7 +200,7 @@ def _column(values: Any, name: str) -> Any:
     """Keep labels, masks and indices as what they are. Other numbers become floats."""
     x = check.array(values, name)
     check.require(x.size > 1 and len(x) > 1, f"{name} needs 2 rows or more, not shape {x.shape}")
-    if check.declared_order(values) or isinstance(x.flat[0], str):
+    if check.declared_order(values) or any(isinstance(value, str) for value in x[:1].flat):
         return check.by_position(values, name)
     x = np.array(x.tolist()) if x.dtype == object else x
     return x.astype({"b": bool, "i": int, "u": int}.get(x.dtype.kind, check.floats(x, name).dtype))
@@ -200,11 +216,20 @@ def _with_workable_types(bound: Statistic, given: tuple[Any, ...]) -> Statistic:
     safe = [floated(c, "i", 1000) for c in bound.columns]  # large whole numbers could wrap round
     floats = [floated(c, "ib", -1) for c in bound.columns]  # booleans cannot be subtracted
     # An array has one type, so only a data frame can hold a mask beside a measurement.
-    frames = [x if check.names(x) else c for x, c in zip(given, bound.columns, strict=True)]
+    pairs = zip(given, bound.columns, strict=True)
+    frames = [x if check.names(x) or hasattr(x, "iloc") else column for x, column in pairs]
     every_row = [np.arange(n)[None] for n in bound.sizes]
-    for columns in safe, bound.columns, floats, frames:
+
+    def tried(columns: list[Any]) -> Floats | None:
         with suppress(Exception):
-            replace(bound, columns=columns)(*every_row)
+            return replace(bound, columns=columns)(*every_row)
+        return None
+
+    for columns in safe, bound.columns, floats, frames:
+        if (found := tried(columns)) is not None:
+            # `d[0]` is an array's first row, but a column in pandas. `d.std()` differs too.
+            other = tried(frames) if any(hasattr(x, "iterrows") for x in given) else None
+            check.require(other is None or np.allclose(found, other, equal_nan=True), TWO_READINGS)
             return replace(bound, columns=columns)
     try:
         bound(*every_row)

@@ -60,7 +60,8 @@ def auc_interval(
 
     Resampling cannot show mistakes that the data lack. So if the smaller class's size times
     min(AUC, 1 − AUC) is under 10, the interval is widened as `bootstrap`'s is, and to take in
-    Newcombe's score interval. That holds each A for which
+    Newcombe's score interval. So it is if all but ten of that class share one score. Newcombe's
+    interval holds each A for which
 
         |AUC − A| ≤ z √V,   V = A(1 − A) [1 + k(1 − A)/(2 − A) + kA/(1 + A)] / (n₊ n₋)
 
@@ -102,7 +103,8 @@ def auc_interval(
     check.require(len(aucs) > 1, f"n_resamples is too small: {len(aucs)} held both classes")
     tail = (1 - level) / 2
     (low, high), method = np.quantile(aucs, [tail, 1 - tail]), "percentile"
-    if n * min(estimate, 1 - estimate) < AMPLE_MISTAKES or low == high:
+    _, ties = np.unique(values[positive == (n == sizes[0])], return_counts=True)
+    if n * min(estimate, 1 - estimate, 1 - ties.max() / ties.sum()) < AMPLE_MISTAKES or low == high:
         low, high = np.quantile(aucs, scipy.special.ndtr(widened_z(tail, n) * np.array([-1, 1])))
         low = min(low, _score_low(estimate, multiplier(tail), *sizes))
         high = max(high, 1 - _score_low(1 - estimate, multiplier(tail), *sizes))

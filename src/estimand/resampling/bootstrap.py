@@ -79,8 +79,9 @@ def bootstrap(
             statistic is written for a table.
         statistic: A function of one NumPy array for each member of `x`, returning a number or an
             array of them. If it fails on a data frame's array, as by naming a column, it gets
-            rows of the frame itself. One that takes `axis` is run on many resamples at a time. A
-            seed gives the same resamples to any statistic except `np.median`, which needs none.
+            rows of the frame itself, and likewise for a pandas Series. One that takes `axis` is run
+            on many resamples at a time. A seed gives the same resamples to any statistic except
+            `np.median`, which needs none.
         rng: A seed or a generator.
         paired: Required for a tuple of samples. True resamples their rows together. False
             resamples each sample by itself, and their sizes may then differ.
@@ -95,7 +96,8 @@ def bootstrap(
 
     Raises:
         ValueError: If there are fewer than two rows, a value is missing, or the statistic is not
-            finite on the data or on some resample, or is the same on all of them.
+            finite on the data or on some resample, or is the same on all of them; or if one of
+            several independent samples is constant.
 
     Examples:
         >>> import estimand as es
@@ -178,5 +180,6 @@ def _safeguarded(
     wide = np.quantile(x, scipy.special.ndtr([-z, z]), axis=0)
     if few:  # resamples never leave the range of so few values, so stretch the plain interval
         wide = t + (np.quantile(x, [tail, 1 - tail], axis=0) - t) * z / multiplier(tail)
+        wide = wide if n < FEW_ROWS else wide.clip(x[0], x[-1])
     both = np.sort([*ends, *np.where(wide[0] < wide[1], wide, x[[0, -1]])], axis=0)
     return np.where(lumpy, both[[0, -1]], ends)

@@ -1,5 +1,7 @@
 """Score a way of fitting on the rows that it has not seen."""
 
+import inspect
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from numbers import Real
@@ -10,6 +12,7 @@ import numpy as np
 from estimand import _inputs as check
 from estimand._numerics import mean
 from estimand._types import Data, Floats, Function
+from estimand.fitting.logistic import log_loss
 from estimand.inference.means import standard_error
 from estimand.resampling.auc import auc
 from estimand.resampling.folds import Fold, forward_folds
@@ -17,7 +20,7 @@ from estimand.resampling.learners import accuracy, rmse
 from estimand.results import Result, rounded, table
 
 Folds = Iterable[tuple[Data, Data]]
-NEED_CHANCES = ("auc", "log_loss", "roc_auc_score", "average_precision_score", "brier_score_loss")
+NEEDS_CHANCES = re.compile(r"(roc_|d2_)?(auc|log_loss|brier|average_precision|top_k)(_\w+)?")
 
 
 class CrossValidation(Result):
@@ -68,8 +71,9 @@ def cross_validate(fit: Any, X: Any, y: Data, *, folds: Folds, score: Function) 
     Args:
         fit: Called as `fit(X_train, y_train)`, it returns a function that predicts from rows of
             `X`. Or a scikit-learn estimator, a fresh clone of which is fitted to each fold. `auc`,
-            `log_loss` and scikit-learn's like get its `.predict_proba`, and any other score gets
-            its `.predict`. For a score of your own that needs probabilities, pass a function.
+            `log_loss` and scikit-learn's like, bare or in a `partial`, get its `.predict_proba`.
+            Any other score gets its `.predict`, so for one of your own that needs probabilities,
+            pass a function.
         X: An array, a data frame or a list of rows. They are taken by position and reach `fit` as
             they are, missing values included, so that imputing can be part of what is tested.
         y: The value to predict for each row.
@@ -177,11 +181,16 @@ def _fitted(fit: Any, X: Any, y: Any, score: Function) -> Any:
         return predict
     check.require(not isinstance(fit, type), f"fit is the class {fit}: add () to make an estimator")
     model = import_module("sklearn.base").clone(fit).fit(X, y)
-    if getattr(score, "__name__", "") not in NEED_CHANCES:
+    metric = getattr(score, "func", score)  # inside a `partial`
+    if not NEEDS_CHANCES.fullmatch(name := getattr(metric, "__name__", "")):
         return model.predict
-    check.require(hasattr(model, "predict_proba"), f"fit has no predict_proba for {score.__name__}")
-    classes = check.binary(y, "y")[0] if score.__module__.startswith("estimand") else model.classes_
-    return lambda new: model.predict_proba(new)[:, list(model.classes_).index(classes[1])]
+    check.require(hasattr(model, "predict_proba"), f"fit has no predict_proba for {name}")
+    if len(classes := list(model.classes_)) > 2:
+        return model.predict_proba
+    later = check.binary(y, "y")[0][1] if metric in (auc, log_loss) else classes[1]
+    named = inspect.signature(score).parameters.get("pos_label")
+    positive = named.default if named and named.default in classes else later
+    return lambda new: model.predict_proba(new)[:, classes.index(positive)]
 
 
 def _within(outer: list[Fold], i: int) -> list[Fold]:

@@ -167,7 +167,7 @@ def variance_ratio(top: Simulation | Data, bottom: Simulation | Data) -> MonteCa
         >>> es.variance_ratio([2, 4, 8], [1, 2, 4])
         4 ± 0
     """
-    check.same_index(top=top, bottom=bottom)
+    check.same_index(top=top, bottom=(bottom := check.in_order(bottom, "bottom", check.names(top))))
     x, y = ((v if isinstance(v, Simulation) else Simulation(v))._errors()[0] for v in (top, bottom))
     check.require(x.shape == y.shape, "top and bottom must be paired, and so have one shape")
     check.refuse(np.minimum(sd(x), sd(y)) == 0, "top or bottom", "constant")

@@ -139,3 +139,17 @@ def test_a_mask_taken_from_a_tables_array_is_refused_with_the_remedy():
     table = pd.DataFrame({"x": SKEWED, "keep": SKEWED > 0.2})
     with pytest.raises(ValueError, match=r"^statistic cannot index its data .* \(x, mask\)$"):
         run(table, lambda t: t[t[:, 1], 0].mean())
+
+
+def test_a_series_keeps_the_methods_that_an_array_lacks():
+    series = pd.Series(SKEWED, index=range(25)[::-1])
+    assert run(series, lambda s: s.quantile(0.8)) == run(SKEWED, lambda x: np.quantile(x, 0.8))
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("order", [["x", "arm"], ["arm", "x"]])
+def test_a_data_frame_may_have_a_column_of_text(frame, order):
+    arm = np.array([*"ab" * 12, "a"])
+    table = frame({"x": SKEWED, "arm": arm})[order]
+    found = run(table, lambda t: t["x"].to_numpy()[t["arm"].to_numpy() == "a"].mean())
+    assert found == run((SKEWED, arm), lambda x, arm: x[arm == "a"].mean())

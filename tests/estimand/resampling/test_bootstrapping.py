@@ -246,6 +246,11 @@ def test_a_mean_or_a_covariance_may_be_negative_though_no_resample_is():
         assert found.low < 0 <= found.distribution.min()
 
 
+def test_an_accuracy_in_ten_clusters_stays_below_one():
+    right = np.repeat([0, 1, 0, 1], [6, 14, 1, 179])
+    assert es.bootstrap(right, np.mean, groups=np.arange(200) // 20, rng=1).high <= 1
+
+
 def test_a_constant_column_is_refused_even_beside_one_that_varies():
     with pytest.raises(ValueError, match="the same on every resample"):
         run((np.ones(25), SKEWED), lambda x, y: [x.mean(), y.mean()])

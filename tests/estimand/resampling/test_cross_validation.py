@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn import metrics
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import (
     GridSearchCV,
     KFold,
@@ -150,6 +150,34 @@ def test_a_scikit_learn_estimator_is_cloned_and_asked_for_what_the_score_needs(s
 
 
 @pytest.mark.parametrize(
+    ("metric", "options", "labels"),
+    [
+        (metrics.average_precision_score, {}, [1, 2]),
+        (metrics.average_precision_score, {"pos_label": "a"}, ["a", "b"]),
+        (metrics.brier_score_loss, {}, [0, 1]),
+        (metrics.d2_log_loss_score, {}, [0, 1]),
+        (metrics.log_loss, {}, [0, 1, 2]),
+        (metrics.roc_auc_score, {"max_fpr": 0.5}, [0, 1]),
+        (metrics.roc_auc_score, {"multi_class": "ovr"}, [0, 1, 2]),
+        (metrics.top_k_accuracy_score, {"k": 2}, [0, 1, 2]),
+    ],
+)
+def test_a_scikit_learn_metric_gets_the_probabilities_that_its_scorer_would(
+    metric, options, labels
+):
+    codes = np.arange(60) % len(labels)
+    rows, y = np.random.default_rng(0).normal(codes, size=(2, 60)).T, np.take(labels, codes)
+    folds, model = es.stratified_kfold(y, 3, rng=0), LogisticRegression()
+    defaults = {"pos_label": 1} if metric is metrics.average_precision_score else {}
+    scorer = metrics.make_scorer(metric, response_method="predict_proba", **defaults | options)
+    score = partial(metric, **options) if options else metric
+    found = es.cross_validate(model, rows, y, folds=folds, score=score)
+    assert found.fold_scores == pytest.approx(
+        cross_val_score(model, rows, y, cv=folds, scoring=scorer)
+    )
+
+
+@pytest.mark.parametrize(
     "rows", [[[1.5, "a"], [np.nan, "b"]], [[1, None], [2, 3]], [["a"], ["b", "c"]], ["a", "bc"]]
 )
 def test_a_list_of_rows_reaches_the_learner_as_given(rows):
@@ -175,7 +203,7 @@ def test_a_learner_may_reuse_the_array_that_it_returns():
     assert found == es.cross_validate(es.mean_predictor, y, y, folds=folds, score=es.rmse)
 
 
-@pytest.mark.parametrize("score", [es.auc, roc_auc_score])
+@pytest.mark.parametrize("score", [es.auc, metrics.roc_auc_score])
 def test_a_declared_order_does_not_turn_an_estimators_auc_upside_down(score):
     x, y = np.arange(12.0)[:, None], pd.Categorical([*"bbbbbbaaaaaa"], [*"ba"], ordered=True)
     folds = es.stratified_kfold(y, 3, rng=0)

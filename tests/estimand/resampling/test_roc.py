@@ -104,3 +104,14 @@ def test_a_small_class_keeps_the_level(truth, spread, m, n):
     samples = rng.normal(gap * labels, np.where(labels, spread, 1), (500, m + n))
     found = [es.auc_interval(labels, s, rng=rng, n_resamples=400).covers(truth) for s in samples]
     assert np.mean(found) >= 0.92
+
+
+@pytest.mark.parametrize(("hit", "false_alarm"), [(0.03, 0.005), (0.95, 0.9), (0.4, 0.05)])
+def test_scores_that_are_only_flags_keep_the_level(hit, false_alarm):
+    rng, labels = np.random.default_rng(0), np.repeat([1, 0], [30, 300])
+    flags, truth = (
+        rng.random((400, 330)) < np.where(labels, hit, false_alarm),
+        (1 + hit - false_alarm) / 2,
+    )
+    found = [es.auc_interval(labels, s, rng=rng, n_resamples=400).covers(truth) for s in flags]
+    assert np.mean(found) >= 0.92
