@@ -41,6 +41,12 @@ def test_arithmetic_is_a_check(problems):
         ("assert x == 2 or True", 7, "could never fail"),
         ("assert (x == 2, 'why')", 7, "could never fail"),
         ("assert (k == 2 for k in [x])", 7, "could never fail"),
+        ("assert [k == 2 for k in [x]]", 7, "could never fail"),
+        ("assert np.all(k == 2 for k in [x])", 7, "could never fail"),
+        ("assert x, 2", 7, "could never fail"),
+        ("assert np.array(x == 2).all", 7, "could never fail"),
+        ("np.testing.assert_allclose(x, x)", 7, "could never fail"),
+        ("assert x\nx == 2, 'why'", 8, "thrown away"),
     ],
 )
 def test_a_check_block_must_be_able_to_fail(problems, block, code, line, message):
@@ -53,6 +59,7 @@ def test_the_usual_ways_to_check_all_count(problems, block):
     ways = (
         "test()",
         "assert all(k for k in [x]) and any((x, x > 1))\nassert all(k for k in [x])",
+        "assert all([k for k in [x]]) and x\nassert [k for k in [x] if k], 'none is true'",
         "exceeds(x, 0)",
         "np.testing.assert_allclose(x, 1)",
         "if x > 1: raise ValueError",

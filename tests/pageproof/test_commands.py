@@ -153,3 +153,8 @@ def test_an_id_becomes_a_pinned_link_that_shows_its_place(project, block):
     assert f'href="https://example.org/owner/lib/blob/{project.commit}/a.txt#L2"' in project.html()
     assert '</a> <small class="place">a.txt:2</small> in' in project.html()
     assert "#L2) (`a.txt:2`) in" in project.cells()[-1].source
+
+
+def test_an_editors_hidden_copies_are_not_pages(project):
+    project.write("docs/.ipynb_checkpoints/index-checkpoint.md", "0.42")
+    assert project.run("pageproof", "check").stdout == "1 page(s) passed\n"

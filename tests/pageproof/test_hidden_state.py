@@ -37,11 +37,17 @@ def test_an_unseeded_draw_fails_in_a_lab_and_in_a_mark(problems, block):
     ]
 
 
+@pytest.mark.parametrize("generator", ["RandomState()", "default_rng(7)"])
+def test_a_mark_obeys_the_rules_for_seeds(problems, block, generator):
+    source = block("import numpy as np") + f"[[= np.random.{generator}.normal():.2f]]"
+    assert [(line, "seed" in said) for line, said in problems(source)] == [(5, True)]
+
+
 def test_seeded_draws_through_other_libraries_pass(problems, block):
     code = """seed = 1
 import copy, numpy as np, pandas as pd, scipy.stats
 from sklearn.model_selection import train_test_split
-rng = np.random.default_rng(seed)
+rng = np.random.default_rng(np.random.SeedSequence(entropy=seed))
 scipy.stats.norm.rvs(random_state=rng), copy.deepcopy(rng).random()
 pd.Series([1, 2, 3]).sample(random_state=seed), train_test_split([1, 2, 3], random_state=seed)"""
     assert problems(block(code)) == []
@@ -56,7 +62,8 @@ seed = 1
 x, items, array, rng = 1, [1], np.zeros(2), np.random.default_rng(seed)
 class Box: size = 1
 box = Box()
-def twice(): return 2 * x"""
+def twice(): return 2 * x
+ways = {"triple": lambda: 3 * x, "draw": lambda: rng.random()}"""
 
 
 @pytest.mark.parametrize(
@@ -66,6 +73,8 @@ def twice(): return 2 * x"""
         ("x += 1", "x = x + 1"),
         ("for x in [2]: pass", "print(f'{x}')"),
         ("x = 2", "print(twice())"),
+        ("x = 2", "print(ways['triple']())"),
+        ("rng.random()", "print(ways['draw']())"),
         ("def twice(): return 0", "print(twice())"),
         ("import cmath as math", "print(math.sqrt(4))"),
         ("(x := 2)", "print([x for _ in items])"),
@@ -78,7 +87,7 @@ def twice(): return 2 * x"""
 )
 def test_a_folded_block_may_not_change_what_a_shown_one_uses(problems, block, folded, later):
     source = block(SHOWN) + block(f"{folded}\nassert items", FOLDED) + block(later)
-    assert [line for line, _ in problems(source)] == [11]
+    assert [line for line, _ in problems(source)] == [12]
 
 
 @pytest.mark.parametrize(
@@ -89,6 +98,7 @@ def test_a_folded_block_may_not_change_what_a_shown_one_uses(problems, block, fo
         ("x = 2", "def f(x): return x\nprint([x for x in items])"),
         ("y = [x for x in items]", "print(x)"),
         ("import numpy as np", "print(np.pi)"),
+        ("error = 2", "try: 1 / 0\nexcept ArithmeticError as error: print(error)"),
         ("alias = array, items\nrng.random()", "print(array, items)"),
     ],
 )

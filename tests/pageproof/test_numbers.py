@@ -2,6 +2,7 @@
 
 import json
 import random
+import textwrap
 
 import pytest
 import turbohtml
@@ -61,6 +62,7 @@ def test_a_result_may_be_rounded_but_an_input_may_not(problems, block):
         *("is − [[0.05 = p]]", "is minus [[0.05 = p]]", r"$t \sim -[[0.05 = p]]$"),
         *("1[[5 = n]]", "0.[[5 = n]]", "[[5 = n]]0", "[[5 = n]].5", "[[5 = n]]e-3"),
         *("[[5 = n]] × 10^3", "[[5 = n]]k", "[[5 = n]][[5 = n]]"),
+        *("[[0.05 = 1 - 95 / 100]]%", "was minus [[0.05 = p]]", "falls by − [[0.05 = p]]"),
     ],
 )
 def test_what_changes_a_number_from_outside_its_mark_is_refused(text):
@@ -81,6 +83,22 @@ def test_what_changes_a_number_from_outside_its_mark_is_refused(text):
 )
 def test_ranges_lists_and_subtraction_stand_beside_a_mark(text):
     assert scan(text, "page.md").problems == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[[= 100 * x[0]:.1%]]", "multiplies by 100 itself"),
+        ("[[= x.std]]", "not a number or text"),
+        ("[[= x.sort()]]", "not a number or text"),
+        ("[[= x.tolist()]]", "not a number or text"),
+        ("[[= tuple(x.round(1))]]", "not a number or text"),
+        (r"7\%", "stray"),
+    ],
+)
+def test_what_would_be_published_raw_or_scaled_twice_is_refused(problems, block, text, message):
+    ((line, said),) = problems(block("import numpy as np\nx = np.ones(2) / 3") + text)
+    assert (line, message in said) == (6, True)
 
 
 def test_a_bare_decimal_is_found_whatever_words_surround_it():
@@ -126,3 +144,22 @@ def test_two_keys_that_would_share_the_last_value_of_a_name_are_refused(source):
     (problem,) = scan(source, "page.md").problems
     assert problem.line == source.partition("Two?")[0].count("\n") + 1
     assert "p is set more than once" in problem.message
+
+
+def test_two_questions_on_one_loop_cannot_share_its_last_value():
+    asked = "[[answer p:.2f]] One?", "[[answer p:.2f]] Two?", "for n in 3, 4:\n    p = 1 / n"
+    assert [problem.line for problem in scan(exercise(*asked), "page.md").problems] == [5]
+
+
+def test_a_question_outside_an_exercise_cannot_take_its_key_from_the_solution():
+    below = textwrap.dedent(exercise("[[answer p:.2f]] One?", "p = 1 / 3").partition("\n\n")[2])
+    (problem,) = scan(CODE.format("p = 1 / 7") + below, "page.md").problems
+    assert (problem.line, "!!! exercise" in problem.message) == (5, True)
+
+
+@pytest.mark.parametrize(
+    ("code", "lines"), [("n = 30", [10]), ("x.append(1)", [10]), ("m = n", [])]
+)
+def test_a_solution_may_not_change_what_the_main_text_goes_on_to_use(problems, code, lines):
+    page = CODE.format("n, x = 20, []") + exercise(code) + "\n" + CODE.format("print(n, x)")
+    assert [line for line, _ in problems(page)] == lines

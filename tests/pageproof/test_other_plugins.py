@@ -128,3 +128,16 @@ def test_text_that_another_plugin_writes_is_scanned(project, hook, place):
     project.configure("plugins:", "hooks: [hook.py]\nplugins:")
     project.write("hook.py", hook)
     assert f"{place}: 0.42 has no source" in project.build().stdout
+
+
+def test_a_missing_snippet_is_named_without_a_traceback(project):
+    project.configure("admonition", "admonition, pymdownx.snippets: {check_paths: true}")
+    project.write("docs/index.md", '--8<-- "gone.md"\n')
+    said = project.build().stdout
+    assert ("gone.md" in said, "Traceback" in said) == (True, False)
+
+
+def test_a_block_that_is_commented_out_is_neither_run_nor_shown(project, block):
+    project.write("docs/index.md", f"Words.\n\n<!--\n{block('undefined_name')}-->\n")
+    project.built()
+    assert "undefined_name" not in project.html()

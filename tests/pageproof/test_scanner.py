@@ -78,6 +78,8 @@ def complaints(source, conventions=()):
         "We saw 42 Gentoo 2009.",
         "We drew 2000 samples.",
         "With n = 2000.",
+        *("We can afford 1800 people.", "Draw 2000 bootstrap resamples.", "It is 1852 km/s."),
+        *("A sample of 2000.", "| 1825 |", "With n=2000.", "3x faster", "10<sup>6</sup> rows"),
         "<!-- given by the author --> 0.42",
     ],
 )
@@ -94,6 +96,8 @@ def test_a_bare_number_is_reported_at_its_line(text):
         "## 2.1 Estimators",
         "SciPy 1.17.1, Python 3.11, rand 0.9 and v2.0.",
         "In 1879, on 22 August 2026 and on 2027-01-02.",
+        "From 1871 to 1970, on March 14, 2020, by Fisher (1922; Efron 1979), and © 2021.",
+        "The report of 1988, Student's 1908 paper, Lemma 2.3 and Fig. 2.1.",
         "Biometrika 34, 28–35 (1947); *JRSS B* 32(1), 115–122 (1970); arXiv 2404.10102.",
         "Three of 10, in float64 on x86-64.",
         "12. An item",

@@ -126,3 +126,27 @@ with open("started", "w") as file: print(os.getpid(), orphan, *(p.pid for p in k
 def test_pages_import_nothing_of_the_checker_but_its_checks():
     code = "import sys, pageproof; print(*sorted(m for m in sys.modules if 'pageproof' in m))"
     assert subprocess.check_output([sys.executable, "-c", code]) == b"pageproof pageproof.checks\n"
+
+
+def test_a_folder_of_pages_may_be_named_as_an_input(project, block):
+    project.write("pageproof.toml", 'inputs = ["docs/lists"]')
+    project.write("docs/index.md", block("print(1)"))
+    for words in "Before.", "After.":
+        project.write("docs/lists/a.md", words)
+        assert "ran 1 page(s)" in project.built()
+
+
+@pytest.mark.parametrize("page", ["docs/glossary.md", "docs/other.md"])
+def test_a_page_in_another_encoding_is_reported_at_its_line(project, page):
+    project.write("pageproof.toml", 'glossary = "docs/glossary.md"')
+    entry = "## Bound { #bound }\n\nCramér's.\n"
+    project.write("docs/glossary.md", entry)
+    project.write(page, entry.encode("latin-1"))
+    project.write("docs/index.md", "The [bound](term:bound).")
+    assert f"{page}:3: save this file as UTF-8" in project.build().stdout
+
+
+def test_a_runaway_recursion_has_a_short_traceback(problems, block):
+    ((_, said),) = problems(block("def f(): g()\ndef g(): f()\nf()"))
+    assert said.startswith("RecursionError")
+    assert said.count("\n") < 50

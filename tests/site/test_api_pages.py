@@ -30,6 +30,10 @@ def test_the_documented_api_is_the_public_api(entries):
     assert [name for name, value in PUBLIC.items() if ">>>" not in value.__doc__] == []
 
 
+def test_all_the_code_in_a_docstring_is_a_doctest():
+    assert [name for name, value in PUBLIC.items() if "```" in value.__doc__] == []
+
+
 def test_each_function_links_to_its_result_with_the_fields_and_to_its_limits(entries):
     names = {value: name for name, value in PUBLIC.items()}
     for name, function in PUBLIC.items():

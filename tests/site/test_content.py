@@ -84,6 +84,14 @@ def test_a_lab_opens_in_jupyter_with_every_block_as_a_cell(root, pages, path):
     assert sorted(cells) == sorted(code.text.strip() for code in page.select(".jp-InputArea code"))
 
 
+def test_no_definition_shows_its_markup_on_hover(pages):
+    shown = {
+        text for html in pages.values() for text in re.findall(r'data-definition="([^"]*)', html)
+    }
+    assert shown
+    assert [text for text in shown if re.search(r"[*$`]|\[\[|\]\(", text)] == []
+
+
 def test_every_lab_is_made_by_mkdocs_jupyter(pages):
     labs = [path for path in pages if re.fullmatch("labs/.+", path)]
     assert labs == [path for path, html in pages.items() if "jupyter-wrapper" in html] != []

@@ -13,7 +13,7 @@ from pageproof.read.named_links import load_links
 from pageproof.read.scanner import decode, read_page
 from pageproof.render.notebook import Export
 from pageproof.render.saved_answers import CARRIED_FILE, Carried, stored_by_position
-from pageproof.run.cache import Cache
+from pageproof.run.cache import Cache, files_under
 from pageproof.run.runner import run_pages
 from pageproof.run.verify import verify
 from pageproof.settings import Settings, load_settings
@@ -88,7 +88,9 @@ def main() -> int:
     try:
         settings = load_settings(Path.cwd())
         if options.get("paths") == []:
-            options["paths"] = sorted((settings.root / settings.pages).rglob("*.md"))
+            options["paths"] = [
+                f for f in files_under(settings.root / settings.pages) if f.suffix == ".md"
+            ]
         if options.get("paths") == [] or options.get("count", 1) < 1:
             raise SetupError("there is nothing to check")
         problems, summary = options.pop("run")(settings, **options)

@@ -24,6 +24,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url, meta
+from pymdownx.snippets import SnippetMissingError  # type: ignore[import-untyped]
 
 from pageproof.adapters import included, markdown_exec, mkdocs_pages
 from pageproof.adapters.staging import Staging
@@ -53,7 +54,7 @@ _LOST = (
 def _in_one_line() -> Iterator[None]:
     try:
         yield
-    except (SetupError, OSError) as error:
+    except (SetupError, OSError, SnippetMissingError) as error:
         raise PluginError(str(error)) from None
 
 
@@ -135,7 +136,7 @@ class PageproofPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         name = self._name(page.file)
         self.files[name] = page.file
         source = self.sources.setdefault(name, page.file.content_string)
-        body = meta.get_data(source)[0]
+        body = meta.get_data(_readable(source))[0]
         if name not in self.expanded or markdown != body:
             self._prove({name: source.removesuffix(body) + markdown})
         if name not in self.proven or self.proven[name].is_lab:
@@ -245,9 +246,13 @@ def _source(file: File) -> str:
     if file.src_uri.endswith((".ipynb", ".py")):
         raise SetupError(f"{file.src_uri} would go unchecked: save it as jupytext Markdown")
     source = decode(file.content_bytes)
-    if (readable := source.encode(errors="replace").decode()) != source:
-        file.content_string = readable  # or MkDocs would stop before the line is reported
+    if _readable(source) != source:
+        file.content_string = _readable(source)  # or MkDocs would stop before the line is reported
     return source
+
+
+def _readable(source: str) -> str:
+    return source.encode(errors="replace").decode()
 
 
 def _notebook_path(file: File) -> str:

@@ -30,6 +30,8 @@ def read_fence(page: Page, opening: re.Match[str], line: int) -> tuple[Block | V
         role = options.get("role", "shown")
         if (role == "figure") != bool(options.get("alt", "").strip()):
             page.complain(line, 'role="figure" and alt="what it shows" go together')
+        if "[[" in options.get("alt", ""):
+            page.complain(line, "keep marks out of alt text")
         return Block(line, code, indent, role, options.get("alt", "")), closing.end()  # type: ignore[arg-type]
     header = indent + opening["ticks"] + "python" if options else opening[0]
     return Verbatim(line, header + text[opening.end() : closing.end()]), closing.end()

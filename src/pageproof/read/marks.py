@@ -17,10 +17,12 @@ _WIDGETS = ("ledger", "scorecard")
 # Emphasis, the edge of a formula and TeX's spacing do not part a number from its neighbours.
 _UNSEEN = re.compile(r"[*$]|\\[,;:! ]|\\(?:text\w*|math\w+)\{|\\(?=[%-])")
 # A minus is a sign unless something that it could be subtracted from stands before it.
-_NO_OPERAND = r"^|[=(\[{,:<>≈|\"]|\\(?:approx|sim|to|[lgn]eq?|times|cdot)|\b(?:is|of|at|to|about)\s"
+_LINKING = "is|are|was|were|of|at|to|by|from|about"
+_NO_OPERAND = rf"^|[=(\[{{,:<>≈|\"]|\\(?:approx|sim|to|[lgn]eq?|times|cdot)|\b(?:{_LINKING})\s"
 _SIGN = re.compile(rf"(?:{_NO_OPERAND})\s*(?:[−–]\s*|-|minus\s)$|\s[-−–]$")
 _DIGIT_BEFORE = re.compile(r"[0-9][.,]?$|(?<![\w.\])])\.$")
 _PERCENT = re.compile(r"[\s~_]*(?:%|per\s?cent\b)")
+_TIMES_100 = re.compile(r"(?<![\w./])100(?:\.0?)? ?\*(?!\*)|(?<!\*)\* ?100\b")
 _DIGIT_AFTER = re.compile(
     r"[.,]?[0-9]|[eE][-−+]?[0-9]|\s*(?:×|\\times|\\cdot)\s*10[\^⁻⁰¹²³⁴-⁹]|‰|\[\["
 )
@@ -74,7 +76,9 @@ def parse_mark(body: str, line: int) -> Number | Part | Widget:
 def check_neighbours(number: Number, before: str, after: str, *, in_tex: bool) -> None:
     """Refuse a sign, digit or unit just outside the mark, which readers would take as checked."""
     before, after = (_UNSEEN.sub("", unescape(text)) for text in (before, after))
-    is_scaled = re.search(r"\b100\b", number.expression)
+    is_scaled = _TIMES_100.search(number.expression)
+    if is_scaled and "%" in number.format:
+        raise MarkError("the % format multiplies by 100 itself, so leave that factor out")
     if number.expression and (
         _SIGN.search(before.removesuffix("_"))
         or _DIGIT_BEFORE.search(before)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from pageproof.problems import Problem
 from pageproof.read.manifest import Manifest, load_manifest
 from pageproof.read.page import Link, Page
+from pageproof.read.scanner import decode
 from pageproof.settings import Settings
 
 _ENTRY = re.compile(r"^##+ (.+?) *\{ *#([\w-]+) *\}\n\n((?:.+\n?)+)", re.MULTILINE)
@@ -47,7 +47,7 @@ def load_links(settings: Settings) -> NamedLinks:
     """A glossary entry is a heading with an `{ #id }`; its first paragraph is the definition."""
     text = ""
     if settings.glossary:
-        text = Path(settings.root, settings.glossary).read_text(encoding="utf-8-sig")
+        text = decode((settings.root / settings.glossary).read_bytes())
     terms = {
         name: Term(title, " ".join(body.split())) for title, name, body in _ENTRY.findall(text)
     }

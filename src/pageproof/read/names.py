@@ -66,8 +66,8 @@ def _uses(nodes: Iterable[ast.AST]) -> Iterator[Use]:
                 yield from [Use(name, line, fills=True), *_uses([index])]
             case ast.Attribute(ast.Name(name), _, ast.Store()):
                 yield Use(name, line, fills=True)
-            case ast.arg(name):
-                yield Use(name, line, sets=True)
+            case ast.arg(name) | ast.ExceptHandler(_, str(name)):
+                yield from [Use(name, line, sets=True), *_uses(getattr(node, "body", []))]
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):
                 for alias in aliases:
                     imported = alias.name if alias.asname else alias.name.partition(".")[0]
@@ -80,9 +80,10 @@ def _uses(nodes: Iterable[ast.AST]) -> Iterator[Use]:
                     r"\[]|{}", ast.unparse(node.value)
                 )
                 targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                yield from (
-                    u._replace(is_literal=is_typed, assignment=node) for u in _uses(targets)
-                )
+                lambdas = (inner for inner in ast.walk(node.value) if isinstance(inner, ast.Lambda))
+                needs = frozenset(use.name for use in _uses(lambdas))
+                for use in _uses(targets):
+                    yield use._replace(is_literal=is_typed, assignment=node, needs=needs)
             case ast.AugAssign(target, _, value):
                 yield from (use._replace(sets=False) for use in _uses([target]))
                 yield from _uses([value, target])

@@ -21,6 +21,7 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTAL
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t>]*(?:\n|```|~~~))){1,2000}?"
 _VERBATIM = (
     r"<!--(?s:(?!<!--).)*?-->",
+    r"(?!(?<=10)<sup>)"  # a power of ten is prose
     r"</?[a-zA-Z][\w-]*(?:\s+[\w:-]+(?:\s*=\s*(?:\"[^\"]*\"|'[^']*'|[\w./%#-]+))?)*\s*/?>",
     r"\]\([^\s()]*(?:\([^\s()]*\)[^\s()]*)*(?: \"[^\"\n]*\")?\)",
     r"^ {0,3}\[[^\]\[^\n]+\]: +\S+(?: \"[^\"\n]*\")?$",
@@ -40,7 +41,7 @@ _TOKEN = re.compile(
             r"(?P<link>\]\((?!mailto|tel)(?P<scheme>[a-z]+):(?P<name>[\w-]+)\))",
             rf"(?P<verbatim>{'|'.join(_VERBATIM)})",
             r"(?P<dollar>\\\$)",
-            r"(?P<stray>\$+|`+|<!--|\\[a-zA-Z(]+)",
+            r"(?P<stray>\$+|`+|<!--|\\[a-zA-Z(%]+)",
             r"(?P<gap>\n(?=[ \t>]*$))",
         )
     ),
@@ -151,6 +152,8 @@ class _Scanner:
                 return Link(line, token["scheme"], token["name"]), end
             case "dollar":
                 return Verbatim(line, "&#36;"), end
+            case "verbatim" if token[0].startswith("<!--") and "exec=" in token[0]:
+                return Verbatim(line, ""), end  # or markdown-exec would find the block inside
             case "stray":
                 self.page.complain(
                     line,

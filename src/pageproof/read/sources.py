@@ -17,16 +17,19 @@ _TIME = r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]"
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _SOFTWARE = (
     "version|release|Python|NumPy|SciPy|Node|Rust|rustc|rand|R(?! 0)|MkDocs|scikit-learn"
-    "|matplotlib|pandas|statsmodels|Ubuntu|BY"
+    "|matplotlib|pandas|Polars|PyTorch|statsmodels|Ubuntu|BY"
 )
 # Whatever stands before it, and however small it is, a number followed by these is a measurement.
 _MEASURE = (
     r"(?i:[\s*_~-]{0,3}(?:[%‰]|(?:per\s?cent(?:age)?|pct|times\s(?:\w+er|as|more|less)"
-    r"|thousand|[mb]illion)\b)|×(?!\s?[0-9]))"
+    r"|thousand|[mb]illion)\b)|×(?!\s?[0-9])|x\s\w+er\b)"
 )
 _UNIT = r"\s(?:times|[mµn]?s|seconds|minutes|hours|[kKMG]B)\b"
-_PLURAL = r"\s(?!(?:was|has|its|this|thus|[a-z]+ss)\b)[a-z]{2,}s\b"
-_LABELS = "[Ss]ection|[Cc]hapter|[Ee]quation|[Ff]ormula|Figure|Table|Exercise|Theorem"
+# A year follows a name, a date's preposition or a bracket, and does not count what comes next.
+_DATING = "(?i:a|the|year|in|from|since|until|before|after|by|between|(?<!size )(?<!sample )of)"
+_CUE = rf"(?:\b(?:{_DATING}|{_MONTH}|al\.|[A-Z]\w+(?:['’]s|(?!\s\d+\s[a-z])))|[©,])\s[\s>]*|\("
+_PLURAL = r"\s(?!(?:was|has|its|this|thus|[a-z]+ss)\b)(?:[a-z]{2,}s|people|children|(?:wo)?men)\b"
+_LABELS = "[Ss]ection|[Cc]hapter|[Ee]quation|[Ff]ormula|Fig(?:ure|\\.)|Table|Exercise|Theorem|Lemma"
 _COUNTERS = "[Ss]tep|[Qq]uestion|[Pp]roblem|[Ll]ine|[Pp]age|[Vv]olume|[Vv]ol\\.|pp?\\.|No\\."
 _PAGES = r"[,:]\s?[0-9]+[–-][0-9]+"
 _NOT_A_RESULT = "|".join(
@@ -40,16 +43,17 @@ _NOT_A_RESULT = "|".join(
         r"\b(?:arXiv|doi|DOI)[:\s]\s?[0-9]\S*",
         # A citation's volume, known by the issue or pages and the year that follow it.
         rf"\b[0-9]+(?:\([0-9]+\)(?:{_PAGES})?|{_PAGES})(?:,\s|\s\(){_YEAR}\b",
-        rf"\b[0-9]{{1,2}}\s{_MONTH}\s{_YEAR}\b",
+        rf"\b(?:[0-9]{{1,2}}\s{_MONTH}|{_MONTH}\s[0-9]{{1,2}},)\s{_YEAR}\b",
         r"^#+ [1-9][0-9]?(?:(?:\.[0-9]{1,2})*\.|(?:\.[0-9]{1,2})+)(?= [A-Z])",  # ## 2.1 Title
         rf"\b[Aa]t\s{_TIME}\b|\b{_TIME}\s?(?:[ap]\.?m|UTC|GMT)\b",
         r"\b[A-Za-z]+[0-9]+(?![0-9]|\.[0-9])(?:-[0-9]+)?",  # float64
         r"\b(?:UTF|SHA)-[0-9]+|\b[0-9]+-bit",
-        rf"(?<!= ){_YEAR}(?![0-9]|[.,][0-9]|{_PLURAL})",
+        rf"^#+ {_YEAR}$",
+        rf"(?:{_CUE}){_YEAR}(?:(?:\sto\s|\sand\s|[–-]){_YEAR})?(?![.,]?[0-9]|{_PLURAL})",
     )
 )
 _NUMBER = (
-    r"10\^(?:\{[-−]?[0-9]+\}|[-−]?[0-9]+)|10⁻?[⁰¹²³⁴-⁹]+|"
+    r"10\^(?:\{[-−]?[0-9]+\}|[-−]?[0-9]+)|10⁻?[⁰¹²³⁴-⁹]+|10<sup>[^<]+|"
     r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+|(?<![\w.])(?=\.[0-9]))"
     r"(?:\.[0-9]+)?(?:[eE][-−+]?[0-9]+)?(?: ?%)?"
 )

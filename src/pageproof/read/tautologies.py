@@ -6,6 +6,7 @@ import re
 from pageproof.read.names import is_literal, parse_python
 
 _CONVERSIONS = {"float", "int", "round", "abs", "bool", "Fraction", "Decimal", "float64"}
+_COLLECTIONS = ast.Tuple | ast.GeneratorExp | ast.ListComp  # true, whatever they hold
 
 
 def is_settled(test: ast.AST) -> bool:
@@ -19,9 +20,13 @@ def is_settled(test: ast.AST) -> bool:
             return _are_settled([left, *rights])
         case ast.Call(_, [first, second, *_]) if re.search("close|equal", _called(test)):
             return _are_settled([first, second])
+        case ast.Call(ast.Attribute(_, "all" | "any"), [ast.GeneratorExp()]):
+            return True  # NumPy's take a generator for one true thing
         case ast.Call(_, [only]) if _called(test) in {"all", "any", "bool"}:
-            return is_settled(only) and not isinstance(only, ast.GeneratorExp | ast.Tuple)
-    return is_literal(test) or isinstance(test, ast.Tuple | ast.GeneratorExp | ast.Lambda)
+            return is_settled(only) and not isinstance(only, _COLLECTIONS)
+        case ast.ListComp(_, loops) if any(loop.ifs for loop in loops):
+            return False
+    return is_literal(test) or isinstance(test, _COLLECTIONS | ast.Lambda)
 
 
 def _are_settled(sides: list[ast.expr]) -> bool:

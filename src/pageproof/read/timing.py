@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import combinations, groupby
 
+from pageproof.read.asides import solutions
 from pageproof.read.names import names_read, names_set, uses
 from pageproof.read.page import Block, Number, Page, Part, PartsEnd
 
@@ -19,6 +20,7 @@ def schedule(page: Page) -> None:
         number.due = max([number.line, *waits])
         _find_input(number, blocks)
     _check_inputs_are_used(page)
+    _check_lone_questions(page)
     for aside, questions in groupby(page.questions, key=lambda question: question.aside):
         _schedule_keys(page, list(questions), aside)
 
@@ -43,6 +45,15 @@ def _check_inputs_are_used(page: Page) -> None:
             page.complain(number.line, f"nothing uses {number.expression}, so it backs no result")
 
 
+def _check_lone_questions(page: Page) -> None:
+    """Outside an exercise a key is read at once, so it cannot come from the solution below."""
+    for question in (question for question in page.questions if not question.aside):
+        below = next((block for block in page.blocks if block.line > question.line), None)
+        is_solution = below and any(below.line in solution for solution in solutions(page))
+        if below and is_solution and _needs(question) & names_set(below.code):
+            page.complain(question.parts[0].line, "put this and its solution in an !!! exercise")
+
+
 def _schedule_keys(page: Page, questions: list[PartsEnd], aside: range) -> None:
     """A key waits for the end of its exercise, or for its own solution if another resets it."""
     blocks = [block for block in page.blocks if block.line in aside]
@@ -59,8 +70,8 @@ def _schedule_keys(page: Page, questions: list[PartsEnd], aside: range) -> None:
     above = _times_set([block for block in page.blocks if block.line < aside.start])
     for one, other in combinations(questions, 2):
         is_twin = one.parts[0].expression == other.parts[0].expression != ""
-        for name in sorted(_needs(one) & _needs(other) & inside.keys()):
-            if one.parts[0].due == other.parts[0].due and inside[name] + is_twin * above[name] > 1:
+        for name in sorted(_needs(one) & _needs(other) & (inside + above).keys()):
+            if one.parts[0].due == other.parts[0].due and (is_twin or inside[name] > 1):
                 page.complain(
                     other.parts[0].line,
                     f"{name} is set more than once, and this key and the one at line "

@@ -139,7 +139,8 @@ class Cache:
             file
             for name in [*self.settings.inputs, self.settings.pages]
             for file in files_under(root / name, self.site_dir)
-            if file == root / name or not (file.suffix == ".md" and file.is_relative_to(pages))
+            if pages in (root / name).parents
+            or not (file.suffix == ".md" and pages in file.parents)
         )
         packages = (self.settings.node_package(name) / "package.json" for name in _NODE_PACKAGES)
         files = contents(chain(inputs, filter(Path.exists, packages)), root)

@@ -5,7 +5,7 @@ import pickle
 import random
 from collections.abc import Callable
 from functools import wraps
-from inspect import currentframe
+from inspect import currentframe, isroutine
 from traceback import walk_stack
 from typing import Any
 
@@ -59,10 +59,13 @@ def _call(probe: Callable[..., object], place: ast.stmt, *arguments: ast.expr) -
 def asserted(test: object) -> object:
     global assertions_made
     assertions_made += 1
+    if isroutine(test):
+        raise AssertionError("a function is always true, so this could never fail: call it")
     return test
 
 
 def discarded(value: object) -> None:
+    value = value[0] if isinstance(value, tuple) and value else value  # as in x == 5, "five"
     if isinstance(value, bool) or getattr(value, "dtype", None) is np.dtype(bool):
         raise AssertionError("this truth value is thrown away: put assert before it")
 

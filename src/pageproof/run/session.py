@@ -38,7 +38,6 @@ class Session:
         self.done = 0
         self.stopped = False
         self.planter = probes.Planter()
-        self.reported: set[str] = set()
         # It announces on stderr that it is building its cache, which is no fault of a page.
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
@@ -76,8 +75,8 @@ class Session:
             except Exception as problem:
                 outcome = Outcome(f"{type(problem).__name__}: {problem}", step.line)
         outcome.error = outcome.error[:_LONGEST_ERROR]
-        outcome.reads = sorted(reads.noted - self.reported)
-        self.reported.update(outcome.reads)
+        outcome.reads = sorted(reads.noted)
+        reads.noted.clear()
         # Appended step by step, so that a crash or a hang can be traced to its block.
         with self.journal.open("a", encoding="utf-8") as journal:
             print(json.dumps(vars(outcome)), file=journal)
@@ -117,6 +116,7 @@ class Session:
             if in_page or (frames and frame.f_globals.get("__package__") != __package__):
                 path = str(self.source) if in_page else frame.f_code.co_filename
                 frames.append(traceback.FrameSummary(path, number, frame.f_code.co_name))
+        del frames[10:-10]  # as in a runaway recursion
         summary = "".join(traceback.format_exception_only(error)).strip()
         trace = (
             "".join(traceback.format_list(frames)).rstrip() if step.is_block else f"in {step.code}"

@@ -6,6 +6,7 @@ import json
 import math
 import numbers
 import pickle
+import re
 import sys
 from decimal import Decimal
 from types import SimpleNamespace
@@ -16,6 +17,7 @@ from pageproof.run.plan import Outcome, Step
 LONGEST_OUTPUT = 100_000  # characters
 LARGEST_FIGURE = 5_000_000  # characters of SVG or of chart data
 _REPRODUCIBLE_TEXT = {"svg.hashsalt": "pageproof", "svg.fonttype": "none"}
+_RAW = re.compile(r"^<|\bnp\.|\bnan\b|\.[0-9]{12}")  # a method not called, or floats in a list
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _DATA = ("builtins", "collections", "numpy", "pandas", "random")
 
@@ -88,4 +90,6 @@ def value_of(step: Step, value: Any) -> Outcome:
     output, exact = format(shown, step.format), str(value)
     if len(output) > LONGEST_OUTPUT:
         raise ValueError(f"a value may show at most {LONGEST_OUTPUT:,} characters")
+    if value is None or (not (is_number or isinstance(value, str)) and _RAW.search(output)):
+        raise ValueError(f"{step.code} is {output:.60}, which is not a number or text for readers")
     return Outcome(output=output, exact=exact)
