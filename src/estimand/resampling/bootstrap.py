@@ -11,7 +11,7 @@ from estimand import _inputs as check
 from estimand._numerics import multiplier, sd
 from estimand._streams import map_resamples, replicates
 from estimand._types import Data, Floats, Function, Numbers, Positions, Seed, Workers
-from estimand.resampling._statistic import bind, is_spread
+from estimand.resampling._binding import bind, is_spread
 from estimand.results import Interval, rounded, table
 
 MOST_POSITIONS = 10**8

@@ -11,6 +11,7 @@ import yaml
 from pageproof.read import fences, marks
 from pageproof.read.asides import indent_asides
 from pageproof.read.code_rules import check_code
+from pageproof.read.folded import check_folded
 from pageproof.read.page import Formula, Link, Node, Number, Page, Part, PartsEnd, Prose, Verbatim
 from pageproof.read.parts import check_parts, find_on_screen
 from pageproof.read.sources import check_sources
@@ -86,6 +87,7 @@ def scan(source: str, path: str, conventions: Sequence[str] = ()) -> Page:
     check_parts(page)
     find_on_screen(page)
     check_code(page)
+    check_folded(page)
     schedule(page)
     return page
 

@@ -9,6 +9,17 @@ _CONVERSIONS = {"float", "int", "round", "abs", "bool", "Fraction", "Decimal", "
 _COLLECTIONS = ast.Tuple | ast.GeneratorExp | ast.ListComp  # true, whatever they hold
 
 
+def cannot_fail(statement: ast.Assert | ast.Expr) -> bool:
+    match statement:
+        case ast.Assert(ast.Constant(truth)):
+            return bool(truth)
+        case ast.Assert(_, ast.Constant(int() | float())):  # a comma typed for ==
+            return True
+        case ast.Assert(test):
+            return is_settled(test)
+    return "assert_" in ast.unparse(statement).partition("(")[0] and is_settled(statement.value)
+
+
 def is_settled(test: ast.AST) -> bool:
     """Say whether a truth value is typed in, or compares a thing with itself."""
     match test:
