@@ -191,7 +191,7 @@ CASES: list[Case] = [
     Case("Poisson scores", (10**6,), scores),
     Case("Delta method (estimates)", (100, 10_000), delta),
     Case("Sandwich covariance", (10**7,), robust, pace=PASSES),
-    Case("KL divergence (models)", (5, 50), divergence, pace="SciPy's quadrature, on both sides."),
+    Case("KL divergence (models)", (5, 50), divergence, pace="SciPy's `logpdf`, on both sides."),
     Case("Binomial probabilities", (10**6,), binomial, pace="SciPy's `binom.pmf`, which we call."),
     Case("Sample distance from normal", (10**6,), sample_distance),
     Case("Rao-Blackwell (flips)", (20,), conditioning),

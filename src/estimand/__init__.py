@@ -25,8 +25,9 @@ first. Three of those serve the whole library:
 
 # isort: skip_file
 from estimand import data, ix
+from estimand.fitting.divergence import kl_divergence
 from estimand.fitting.exact import RaoBlackwell, ShrinkageRisk, binomial_normal_distance
-from estimand.fitting.exact import binomial_probabilities, kl_divergence, normal_distance
+from estimand.fitting.exact import binomial_probabilities, normal_distance
 from estimand.fitting.exact import james_stein, rao_blackwell, shrinkage_risk
 from estimand.fitting.fits import fit_bernoulli, fit_beta, fit_beta_moments, fit_exponential
 from estimand.fitting.fits import fit_gamma, fit_gamma_moments, fit_normal, fit_poisson

@@ -6,7 +6,7 @@ Other modules import this one as `check`, and begin with lines such as `x = chec
 import math
 from collections.abc import Collection, Iterator, MappingView, Set
 from decimal import Decimal
-from itertools import combinations, pairwise
+from itertools import pairwise, permutations
 from numbers import Real
 from typing import Any
 
@@ -112,6 +112,8 @@ def in_order(table: Any, name: str, wanted: list[Any]) -> Any:
     """Return a data frame with its columns in the order wanted. An array stays as it is."""
     if not wanted or (found := names(table)) in ([], wanted):
         return table
+    if set(found) != set(wanted) and list(range(len(found))) in (found, wanted):
+        return table  # pandas numbers the columns that nobody named
     require(set(found) == set(wanted), f"{name} must have the columns {wanted}, not {found}")
     return table[wanted]
 
@@ -195,6 +197,17 @@ def same_index(**columns: Any) -> None:
         require(columns[a].index.equals(columns[b].index), f"{a} and {b} differ in index: {fix}")
 
 
+def same_order(**values: Any) -> None:
+    """Raise if a data frame's columns are another's, or a Series's index, in another order."""
+    for a, b in permutations(values, 2):
+        if columns := names(values[a]):
+            other = names(values[b]) or list(getattr(values[b], "keys", list)())
+            fix = f"use {b}[{a}.columns]"
+            require(
+                other == columns or {*other} != {*columns}, f"{a} and {b} differ in order: {fix}"
+            )
+
+
 def same_rows(**columns: Any) -> None:
     """Raise unless the columns, as the caller gave them, pair up row by row."""
     same_index(**columns)
@@ -205,9 +218,7 @@ def same_rows(**columns: Any) -> None:
 def broadcast(**values: Any) -> tuple[Floats, ...]:
     """Return finite floats with one shape, by NumPy's rules."""
     same_index(**values)
-    for (a, first), (b, second) in combinations(values.items(), 2):
-        shuffled = names(first) != names(second) and {*names(first)} == {*names(second)}
-        require(not shuffled, f"{a} and {b} order their columns apart: use {b}[{a}.columns]")
+    same_order(**values)
     arrays = {name: floats(value, name) for name, value in values.items()}
     try:
         return np.broadcast_arrays(*arrays.values())

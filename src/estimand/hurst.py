@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import plain, standardised
+from estimand._numerics import plain, spread, standardised
 from estimand._types import Axis, Data, Floats, Numbers, Positions
 
 LARGEST_WINDOW = 2**25
@@ -43,8 +43,8 @@ def hurst_exponent(
         0.0
     """
     if corrected is None and smallest_window is None:
-        [z], _, _ = standardised(check.sample(steps, "steps", at_least=16, axis=axis))
-        check.refuse(~z.any(axis=-1), "steps", "constant, so has no exponent", "series")
+        [z], _, _ = standardised(x := check.sample(steps, "steps", at_least=16, axis=axis))
+        check.refuse(spread(x) == 0, "steps", "constant, so has no exponent", "series")
         return plain(np.apply_along_axis(_whittle, -1, z))
     sizes, ratios = _ratios(steps, 4 if smallest_window is None else smallest_window, axis, 2)
     usable = ratios > 0

@@ -279,3 +279,10 @@ def test_ordered_ratings_are_numbers_only_if_the_two_orders_agree():
     assert es.bootstrap(rising, lambda x: x.mean(), rng=1, n_resamples=20).estimate == 3.5
     with pytest.raises(ValueError, match="scores is a category out of numeric order"):
         es.auc(GRADES, falling)
+
+
+def test_columns_that_nobody_named_go_by_position():
+    frame, weights = pd.DataFrame({"b": [1.0, 2, 4], "a": [0.0, 1, 5]}), np.array([[1, 0], [0, 2]])
+    found = es.softmax_information(frame, pd.DataFrame(weights))
+    assert found == pytest.approx(es.softmax_information(frame.to_numpy(), weights))
+    assert es.variance_ratio(frame[["a"]], frame[["b"]]).estimate == pytest.approx([3])

@@ -665,11 +665,28 @@ REFUSALS = [
     (lambda: es.delta_method(es.fit_normal(TABLE, axis=0), np.sqrt), "function must take some …"),
     (lambda: es.delta_method(TWO, np.divide, standard_error=1), "function must take some of …"),
     (lambda: es.welch_test([0.1 + 0.2, 0.3], [0.1 * 7, 0.7]), "each of x and y is constant, …"),
+    (lambda: es.fit_gamma([0.1 + 0.2, 0.3]), "x is constant, so has no spread"),
+    (lambda: es.hurst_exponent([0.1 + 0.2, 0.3] * 10), "steps is constant, so has no exponent"),
+    (lambda: es.variance_ratio(TWO, [0.1 + 0.2, 0.3]), "top or bottom is constant"),
+    (lambda: es.variance_ratio(FRAME, FRAME[["b", "a"]]), "top and bottom differ in order…"),
+    (lambda: es.sandwich(FRAME, FRAME[["b", "a"]].cov()), "scores and curvature differ in order…"),
+    (
+        lambda: ewc(FRAME, X, old_weights=TWO, information=FRAME.var()[::-1]),
+        "X and information differ in order: use information[X.columns]",
+    ),
+    (
+        lambda: es.log_likelihood(FRAME, "poisson", axis=0, rate=FRAME.mean()[::-1]),
+        "x and rate differ in order: use rate[x.columns]",
+    ),
+    (
+        lambda: es.delta_method(TWO, lambda t: t / t.sum(), standard_error=0.1),
+        "function mixes the entries of an array, which are replicates: pass a Fit",
+    ),
     (lambda: es.t_interval([0.1 + 0.2, 0.3]), "x is constant, which leaves no spread to estimate"),
     (lambda: es.series_interval([0.1 + 0.2, 0.3] * 10), "x is constant, which leaves no spread"),
     (
         lambda: es.proportion_interval(FRAME, FRAME[["b", "a"]]),
-        "successes and trials order their columns apart: use trials[successes.columns]",
+        "successes and trials differ in order: use trials[successes.columns]",
     ),
     (
         lambda: boot((TEN, [1] * 20), lambda a, b: a.mean() - b.mean(), paired=False),

@@ -1,7 +1,5 @@
 """Exact properties of estimators, found by adding or integrating where one might have simulated."""
 
-from typing import Any
-
 import numpy as np
 import scipy
 
@@ -228,58 +226,3 @@ def james_stein(x: Data, *, standard_error: float = 1.0) -> Floats:
     check.refuse(length(x) == 0, "x", "all zeros, which leaves the factor undefined", "set")
     factor = 1 - (x.shape[-1] - 2) * (s / length(x)) ** 2
     return np.asarray(factor[..., None] * x)
-
-
-@np.errstate(all="ignore")
-def kl_divergence(
-    truth: Function, model: Function, *, support: tuple[float, float] = (-np.inf, np.inf)
-) -> float:
-    """Return the Kullback-Leibler divergence of a model from the truth, in nats.
-
-        KL(f ‖ g) = ∫ f(x) (log f(x) − log g(x)) dx
-
-    It is infinite if the model rules out something that can happen.
-
-    Args:
-        truth: log f, as a function of an array. Logarithms keep the far tails from underflowing.
-        model: log g, likewise.
-        support: A range that holds all of f. It is needed only if f is undefined elsewhere,
-            or is a peak too narrow to find, below about a hundredth of its distance from zero.
-
-    Raises:
-        ValueError: If f does not integrate to 1, or g integrates to more, or either is NaN.
-
-    Examples:
-        >>> import estimand as es
-        >>> from scipy.stats import norm
-        >>> round(es.kl_divergence(norm(0, 1).logpdf, norm(3, 1).logpdf), 9)  # 3²/2
-        4.5
-    """
-    check.require(np.shape(support) == (2,) and np.less(*support), "support must be (low, high)")
-    # Panels that grow geometrically find mass at any scale. t runs across all of them at once.
-    powers = 2.0 ** np.r_[-704:-16:8, -16:32:0.5, 32:705:8]
-    edges = np.unique(np.clip(np.append(-powers, powers), *support))
-    start, stop = np.array([edges[:-1], edges[1:]])[:, np.diff(np.sign(edges)) == 0]
-
-    def integrands(t: Floats) -> Floats:
-        x = start * (stop / start) ** t
-        log_f, log_g = _log_density(truth, x, "truth"), _log_density(model, x, "model")
-        f, ruled_out = np.exp(log_f), log_g == -np.inf
-        divergence = np.where((f > 0) & ~ruled_out, f * (log_f - log_g), 0)
-        parts = np.array([f, np.exp(log_g), f * ruled_out, divergence])
-        return np.transpose(np.vecdot(parts, x * np.log(stop / start)))
-
-    accuracy: Any = {"rtol": 1e-9, "atol": 1e-12, "max_subdivisions": 200}
-    f, g, ruled_out, kl = scipy.integrate.cubature(integrands, [0], [1], **accuracy).estimate
-    remedy = "it must be a log-density; if it is a narrow peak, say where with support"
-    check.require(abs(f - 1) < 1e-6, f"truth has a total probability of {f:.7g}: {remedy}")
-    check.require(g < 1 + 1e-6, f"model has a total probability of {g:.7g}: give a log-density")
-    return np.inf if ruled_out else max(float(kl), 0.0)
-
-
-def _log_density(function: Function, x: Floats, name: str) -> Floats:
-    check.function(function, name, "scipy.stats.norm(0, 1).logpdf")
-    values = check.returned(function(x.ravel()), name)
-    proper = values.shape == (x.size,) and not np.isnan(values).any()
-    check.require(proper, f"{name} must give a log-density, never NaN, at each point of support")
-    return np.where(values == np.inf, -np.inf, values).reshape(x.shape)  # a pole has no mass

@@ -14,6 +14,8 @@ from estimand.fitting.result import Fit
 from estimand.inference.means import wald_interval
 from estimand.results import Interval
 
+MIXES_ENTRIES = "function mixes the entries of an array, which are replicates: pass a Fit"
+
 
 class DeltaInterval(Interval):
     """An `Interval` from the delta method, with the standard error behind it.
@@ -66,6 +68,7 @@ def delta_method(
     theta = [np.asarray(value)[()] for value in fit.params.values()]
     value = check.floats(g(*theta), "function(estimate)")
     check.require(value.shape == theta[0].shape, "function must give one value per estimate")
+    check.require(value.size < 2 or _is_entrywise(g, theta), MIXES_ENTRIES)
     if resampled := getattr(fit, "distribution", None):
         values = check.floats(list(map(g, *resampled.params.values())), "function(resample)")
         low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2])
@@ -101,6 +104,7 @@ def sandwich(scores: Data, curvature: Data) -> Numbers:
         >>> es.sandwich([-3, -1, 1, 3], 1)  # a mean: the divisor-n variance, over n
         1.25
     """
+    check.same_order(scores=scores, curvature=curvature)
     given, A = check.floats(scores, "scores"), np.atleast_2d(check.floats(curvature, "curvature"))
     s = given if given.ndim > 2 else check.matrix(given, "scores")
     n, k = s.shape[-2:]
@@ -144,6 +148,12 @@ def _by_name(function: Function, names: list[str]) -> Function:
         return check.returned(function(**named) if named else function(*theta), "function")
 
     return g
+
+
+def _is_entrywise(g: Function, theta: list[Any]) -> bool:
+    """Giving the last replicate the first one's estimates must change no other result."""
+    copied = [np.append(t.ravel()[:-1], t.flat[0]).reshape(t.shape) for t in theta]
+    return bool(np.allclose(g(*copied).ravel()[:-1], g(*theta).ravel()[:-1], rtol=1e-9, atol=0))
 
 
 def _gradient(g: Function, theta: list[Any], fit: Fit) -> Floats:

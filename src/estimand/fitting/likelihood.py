@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from estimand import _inputs as check
-from estimand._numerics import in_units, mean, plain, standardised, within_floats
+from estimand._numerics import in_units, mean, plain, spread, standardised, within_floats
 from estimand._types import Axis, Data, Floats, Model, Numbers
 from estimand.fitting import _special as precise
 
@@ -35,6 +35,7 @@ def log_likelihood(x: Data, model: Model, *, axis: Axis = None, **params: Data) 
         >>> es.log_likelihood([1, 2], "exponential", rate=1)
         -3.0
     """
+    check.same_order(x=x, **params)
     theta, x = _parameters(model, params, edge=True), draws(x, model, axis)
     check.broadcast(x=x[..., 0], **params)
     return sum_of_logs(x, model, theta)
@@ -195,7 +196,7 @@ def draws(x: Data, model: str, axis: Axis = None, *, varied: bool = False) -> Fl
     check.refuse(model == "beta" and (x <= 0) | (x >= 1), "x", "not strictly between 0 and 1")
     check.refuse(model == "exponential" and x < 0, "x", "negative")
     check.refuse(model == "gamma" and x <= 0, "x", "not positive")
-    check.refuse(varied and (x == x[..., :1]).all(-1), "x", "constant, so has no spread", "sample")
+    check.refuse(varied and spread(x) == 0, "x", "constant, so has no spread", "sample")
     return x
 
 

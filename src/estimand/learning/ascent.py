@@ -70,7 +70,7 @@ def gradient_ascent(
         step_size: η.
         steps: How many steps to take.
         information: Returns I at θ: a number, the diagonal or the whole matrix.
-        bounds: `(low, high)`, to which each iterate is clipped.
+        bounds: `(low, high)`, to which each iterate is clipped. Either may be infinite.
 
     Raises:
         ValueError: If a shape is wrong, or the direction is not finite at the start.
@@ -87,8 +87,9 @@ def gradient_ascent(
     """
     theta, eta = check.floats(start, "start"), check.amount(step_size, "step_size")
     steps, path = check.count(steps, "steps"), [theta]
-    limits = np.array([-np.inf, np.inf]) if bounds is None else check.floats(bounds, "bounds")
-    check.require(limits.shape in ((2,), (2, *theta.shape)), "bounds must be (low, high)")
+    limits = np.asarray([-np.inf, np.inf] if bounds is None else bounds)
+    shaped = limits.shape in ((2,), (2, *theta.shape)) and limits.dtype.kind in "biuf"
+    check.require(shaped and np.all(limits[0] <= limits[1]), "bounds must be (low, high)")
     check.require(theta.size, "start is empty")
     check.require(np.all(theta == theta.clip(*limits)), "start must lie within bounds")
     for _ in range(steps):
@@ -129,4 +130,6 @@ def _solved(information: Floats, slope: Floats) -> Floats:
 def _swings_wider(path: Floats) -> bool:
     moves = np.diff(path / unit_of(path, axis=None), axis=0).reshape(len(path) - 1, -1)
     first, last = length(moves[[0, -1]])
-    return bool(last > max(first, 1e-9) and moves[-1] @ moves[-2] < 0)  # beyond rounding noise
+    # A noisy gradient turns back now and then, so a long path must do so up to ten times running.
+    turns = (np.vecdot(moves[1:], moves[:-1]) < 0)[-np.clip(len(moves) // 10, 1, 10) :]
+    return bool(last > max(first, 1e-9) and turns.all())  # beyond rounding noise

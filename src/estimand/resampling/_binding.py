@@ -140,7 +140,8 @@ def _with_workable_types(bound: Statistic, given: tuple[Any, ...]) -> Statistic:
         if (found := tried(columns)) is not None:
             # `d[0]` is an array's first row, but a column in pandas. `d.std()` differs too.
             other = tried(frames) if any(hasattr(x, "iterrows") for x in given) else None
-            check.require(other is None or np.allclose(found, other, equal_nan=True), TWO_READINGS)
+            if other is not None and np.all(other == tried(frames)):  # not random
+                check.require(np.allclose(found, other, rtol=0.01, equal_nan=True), TWO_READINGS)
             return replace(bound, columns=columns)
     try:
         bound(*every_row)

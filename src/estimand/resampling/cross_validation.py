@@ -20,7 +20,9 @@ from estimand.resampling.learners import accuracy, rmse
 from estimand.results import Result, rounded, table
 
 Folds = Iterable[tuple[Data, Data]]
-NEEDS_CHANCES = re.compile(r"(roc_|d2_)?(auc|log_loss|brier|average_precision|top_k)(_\w+)?")
+NEEDS_CHANCES = re.compile(
+    r"(estimand|sklearn)\..*(auc|log_loss|brier|average_precision|top_k)\w*$"
+)
 
 
 class CrossValidation(Result):
@@ -182,9 +184,12 @@ def _fitted(fit: Any, X: Any, y: Any, score: Function) -> Any:
     check.require(not isinstance(fit, type), f"fit is the class {fit}: add () to make an estimator")
     model = import_module("sklearn.base").clone(fit).fit(X, y)
     metric = getattr(score, "func", score)  # inside a `partial`
-    if not NEEDS_CHANCES.fullmatch(name := getattr(metric, "__name__", "")):
+    name = f"{getattr(metric, '__module__', '')}.{getattr(metric, '__name__', '')}"
+    if not NEEDS_CHANCES.match(name):
         return model.predict
-    check.require(hasattr(model, "predict_proba"), f"fit has no predict_proba for {name}")
+    check.require(
+        hasattr(model, "predict_proba"), f"fit has no predict_proba for {metric.__name__}"
+    )
     if len(classes := list(model.classes_)) > 2:
         return model.predict_proba
     later = check.binary(y, "y")[0][1] if metric in (auc, log_loss) else classes[1]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from estimand import _inputs as check
-from estimand._numerics import in_units, mean, sd, standardised, unit_of
+from estimand._numerics import in_units, mean, sd, spread, standardised, unit_of
 from estimand._streams import map_chunks, replicates, seeded
 from estimand._types import Column, Data, Floats, Function, Seed, Workers
 from estimand.inference.means import standard_error, variance
@@ -167,10 +167,11 @@ def variance_ratio(top: Simulation | Data, bottom: Simulation | Data) -> MonteCa
         >>> es.variance_ratio([2, 4, 8], [1, 2, 4])
         4 ± 0
     """
-    check.same_index(top=top, bottom=(bottom := check.in_order(bottom, "bottom", check.names(top))))
+    check.same_index(top=top, bottom=bottom)
+    check.same_order(top=top, bottom=bottom)
     x, y = ((v if isinstance(v, Simulation) else Simulation(v))._errors()[0] for v in (top, bottom))
     check.require(x.shape == y.shape, "top and bottom must be paired, and so have one shape")
-    check.refuse(np.minimum(sd(x), sd(y)) == 0, "top or bottom", "constant")
+    check.refuse(np.minimum(spread(x), spread(y)) == 0, "top or bottom", "constant")
     ratio = in_units(1.0, sd(x) / sd(y), power=2)
     return MonteCarlo(ratio, ratio * standard_error(_squares(x) - _squares(y), axis=-1))
 

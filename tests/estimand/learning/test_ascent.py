@@ -145,3 +145,15 @@ def test_an_ascent_works_in_double_precision_whatever_it_is_given():
 def test_an_overflow_on_the_last_step_is_divergence():
     found = es.gradient_ascent(lambda v: 1 / (1 - float(v)), 0, step_size=1, steps=2)
     assert (found.path.tolist(), found.diverged) == ([0, 1], True)
+
+
+def test_a_noisy_gradient_is_seldom_taken_for_divergence():
+    rng = np.random.default_rng(0)
+    runs = [
+        es.gradient_ascent(lambda t: 1 - t + rng.normal(), 0, step_size=0.1) for _ in range(100)
+    ]
+    assert sum(run.diverged for run in runs) <= 3
+
+
+def test_a_bound_may_be_on_one_side_only():
+    assert es.gradient_ascent(lambda t: -1 - t, 1, step_size=0.5, bounds=(0, np.inf)).estimate == 0

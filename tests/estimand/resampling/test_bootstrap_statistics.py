@@ -153,3 +153,10 @@ def test_a_data_frame_may_have_a_column_of_text(frame, order):
     table = frame({"x": SKEWED, "arm": arm})[order]
     found = run(table, lambda t: t["x"].to_numpy()[t["arm"].to_numpy() == "a"].mean())
     assert found == run((SKEWED, arm), lambda x, arm: x[arm == "a"].mean())
+
+
+def test_a_random_statistic_of_a_frame_is_not_taken_for_two_readings():
+    frame, rng = pd.DataFrame({"x": SKEWED, "y": OTHER}), np.random.default_rng(0)
+    assert run(frame, lambda t: np.mean(t) + rng.normal()).standard_error == pytest.approx(
+        1, abs=0.2
+    )

@@ -208,3 +208,14 @@ def test_a_declared_order_does_not_turn_an_estimators_auc_upside_down(score):
     x, y = np.arange(12.0)[:, None], pd.Categorical([*"bbbbbbaaaaaa"], [*"ba"], ordered=True)
     folds = es.stratified_kfold(y, 3, rng=0)
     assert es.cross_validate(LogisticRegression(), x, y, folds=folds, score=score).mean_score == 1
+
+
+def test_a_score_of_the_readers_own_gets_labels_whatever_its_name():
+    def auc_score(y, predicted):
+        return es.accuracy(y, predicted)
+
+    x, y = np.arange(12.0)[:, None], np.repeat(["a", "b"], 6)
+    run = partial(
+        es.cross_validate, LogisticRegression(), x, y, folds=es.stratified_kfold(y, 3, rng=0)
+    )
+    assert run(score=auc_score) == run(score=es.accuracy)
