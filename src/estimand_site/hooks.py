@@ -15,7 +15,7 @@ from estimand_site import search
 from estimand_site.reading import minutes
 from estimand_site.templates import load_quickly, reuse_frames
 from estimand_site.wheel import wheel, wheel_name
-from pageproof.run.cache import Cache
+from pageproof.run.cache import Cache, contents, files_under
 
 ROOT = Path(__file__).parents[2]
 MATERIALS_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/")  # ours replaces it
@@ -73,6 +73,14 @@ def on_files(files: Files, *, config: MkDocsConfig) -> None:
     for file in list(files):
         if file.src_uri.startswith(MATERIALS_SEARCH):
             files.remove(file)
+
+
+@event_priority(-50)
+def on_page_markdown(markdown: str, *, page: Page, **_: Any) -> str:
+    """An API page links to the types that the others list, so its cached HTML depends on them."""
+    if not page.file.src_uri.startswith("reference/api/"):
+        return markdown
+    return f"{markdown}\n\n<!-- {contents(files_under(ROOT / 'docs/reference/api'), ROOT)} -->"
 
 
 def on_env(env: Environment, *, config: MkDocsConfig, files: Files) -> None:

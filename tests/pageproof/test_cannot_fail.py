@@ -60,6 +60,7 @@ def test_the_usual_ways_to_check_all_count(problems, block):
         "test()",
         "assert all(k for k in [x]) and any((x, x > 1))\nassert all(k for k in [x])",
         "assert all([k for k in [x]]) and x\nassert [k for k in [x] if k], 'none is true'",
+        "'As assert_allclose does.'\nassert not [k for k in range(x - 1)]",
         "exceeds(x, 0)",
         "np.testing.assert_allclose(x, 1)",
         "if x > 1: raise ValueError",

@@ -38,8 +38,9 @@ def test_an_unseeded_draw_fails_in_a_lab_and_in_a_mark(problems, block):
 
 
 @pytest.mark.parametrize("generator", ["RandomState()", "default_rng(7)"])
-def test_a_mark_obeys_the_rules_for_seeds(problems, block, generator):
-    source = block("import numpy as np") + f"[[= np.random.{generator}.normal():.2f]]"
+@pytest.mark.parametrize("kind", ["=", "answer"])
+def test_a_mark_obeys_the_rules_for_seeds(problems, block, generator, kind):
+    source = block("import numpy as np") + f"[[{kind} np.random.{generator}.normal():.9f]]"
     assert [(line, "seed" in said) for line, said in problems(source)] == [(5, True)]
 
 
@@ -63,7 +64,8 @@ x, items, array, rng = 1, [1], np.zeros(2), np.random.default_rng(seed)
 class Box: size = 1
 box = Box()
 def twice(): return 2 * x
-ways = {"triple": lambda: 3 * x, "draw": lambda: rng.random()}"""
+ways = {"triple": lambda: 3 * x, "draw": lambda: rng.random()}
+best = max(items, key=lambda item: item * x)"""
 
 
 @pytest.mark.parametrize(
@@ -87,7 +89,7 @@ ways = {"triple": lambda: 3 * x, "draw": lambda: rng.random()}"""
 )
 def test_a_folded_block_may_not_change_what_a_shown_one_uses(problems, block, folded, later):
     source = block(SHOWN) + block(f"{folded}\nassert items", FOLDED) + block(later)
-    assert [line for line, _ in problems(source)] == [12]
+    assert [line for line, _ in problems(source)] == [13]
 
 
 @pytest.mark.parametrize(
@@ -98,6 +100,7 @@ def test_a_folded_block_may_not_change_what_a_shown_one_uses(problems, block, fo
         ("x = 2", "def f(x): return x\nprint([x for x in items])"),
         ("y = [x for x in items]", "print(x)"),
         ("import numpy as np", "print(np.pi)"),
+        ("x = 2", "print(best, dict(entropy=0.5))"),
         ("error = 2", "try: 1 / 0\nexcept ArithmeticError as error: print(error)"),
         ("alias = array, items\nrng.random()", "print(array, items)"),
     ],

@@ -1,5 +1,7 @@
 """A downloaded notebook reads as a notebook."""
 
+import textwrap
+
 import nbformat
 import pytest
 
@@ -83,3 +85,15 @@ def test_a_term_leads_to_its_definition(project, block, address, expected):
     project.write("docs/index.md", block("pass") + "[Biased](term:bias)")
     project.built()
     assert project.cells()[-1].source == expected
+
+
+def test_tabs_and_a_missing_final_newline_give_the_same_notebook(project, block):
+    solution = "??? solution\n\n" + textwrap.indent(block("print(1)"), "    ")
+    page = "!!! exercise\n\n" + textwrap.indent("Why?\n\n" + solution, "    ")
+    found = []
+    for text in page, page.replace("    ", "\t").rstrip():
+        project.write("docs/index.md", text)
+        project.built()
+        found.append(project.cells())
+    assert found[0] == found[1]
+    assert found[1][-1].source.startswith("%%capture")

@@ -75,6 +75,7 @@ def test_what_changes_a_number_from_outside_its_mark_is_refused(text):
     "text",
     [
         *("[[-0.05 = -p]] and [[5% = p]]", "[[5 = 100 * p]]%", "[[70 = n / 1e9]] billion"),
+        *("[[50 = 100 / n * k]]%", "[[70 = 100 - q]]%", "[[= sd * sqrt(2 * 100):.1%]]"),
         *("[[1 = a]]-[[5 = n]] or [[1 = a]]–[[5 = n]]", "a top-[[5 = n]] list", "It is [[5 = n]]."),
         *("Items:\n\n- [[5 = n]]\n- [[5 = n]]", "[[1 = a]], [[5 = n]]", "Then - [[5 = n]] more"),
         *("$1 - [[0.05 = p]]$", "$(a)-[[0.05 = p]]$", "1 − [[0.05 = p]]", "n − [[5 = n]]"),
@@ -152,14 +153,27 @@ def test_two_questions_on_one_loop_cannot_share_its_last_value():
 
 
 def test_a_question_outside_an_exercise_cannot_take_its_key_from_the_solution():
-    below = textwrap.dedent(exercise("[[answer p:.2f]] One?", "p = 1 / 3").partition("\n\n")[2])
+    below = textwrap.dedent(exercise("[[answer p:.2f]] One?", "q = 3").partition("\n\n")[2])
+    below += textwrap.indent(CODE.format("p = 1 / q"), "    ")
     (problem,) = scan(CODE.format("p = 1 / 7") + below, "page.md").problems
     assert (problem.line, "!!! exercise" in problem.message) == (5, True)
 
 
 @pytest.mark.parametrize(
+    "source",
+    [
+        "[[answer p:.2f]] Alone?\n\n" + exercise("[[answer p:.2f]] Next?", "p = 1 / 3"),
+        exercise("[[answer p:.2f]] First toss?", "[[answer p:.2f]] Second toss?", "q = 1 - p"),
+    ],
+)
+def test_a_key_that_is_right_may_share_its_name(source):
+    assert scan(CODE.format("p = 1 / 7") + source, "page.md").problems == []
+
+
+@pytest.mark.parametrize("indent", ["    ", "\t"])
+@pytest.mark.parametrize(
     ("code", "lines"), [("n = 30", [10]), ("x.append(1)", [10]), ("m = n", [])]
 )
-def test_a_solution_may_not_change_what_the_main_text_goes_on_to_use(problems, code, lines):
+def test_a_solution_may_not_change_what_the_main_text_goes_on_to_use(problems, code, lines, indent):
     page = CODE.format("n, x = 20, []") + exercise(code) + "\n" + CODE.format("print(n, x)")
-    assert [line for line, _ in problems(page)] == lines
+    assert [line for line, _ in problems(page.replace("    ", indent))] == lines

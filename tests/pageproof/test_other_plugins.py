@@ -141,3 +141,11 @@ def test_a_block_that_is_commented_out_is_neither_run_nor_shown(project, block):
     project.write("docs/index.md", f"Words.\n\n<!--\n{block('undefined_name')}-->\n")
     project.built()
     assert "undefined_name" not in project.html()
+
+
+def test_a_snippet_may_have_a_byte_order_mark(project):
+    project.configure("admonition", "admonition, pymdownx.snippets")
+    project.write("docs/index.md", '# Home\n\n--8<-- "part.md"\n')
+    project.write("part.md", "\ufeff## Part\n")
+    project.built()
+    assert '<h2 id="part">' in project.html()

@@ -18,7 +18,7 @@ def snippet_expander(config: MkDocsConfig) -> Callable[[str], str]:
     """Return what puts the snippets into a page before it is scanned, and not after."""
     if _SNIPPETS not in config.markdown_extensions:
         return str
-    options = config.mdx_configs.get(_SNIPPETS, {})
+    options = {"encoding": "utf-8-sig"} | config.mdx_configs.get(_SNIPPETS, {})
     snippets = Markdown(extensions=[_SNIPPETS], extension_configs={_SNIPPETS: options})
     config.mdx_configs[_SNIPPETS] = options | {"auto_append": []}
 

@@ -54,7 +54,7 @@ _LOST = (
 def _in_one_line() -> Iterator[None]:
     try:
         yield
-    except (SetupError, OSError, SnippetMissingError) as error:
+    except (SetupError, OSError, UnicodeDecodeError, SnippetMissingError) as error:
         raise PluginError(str(error)) from None
 
 

@@ -6,7 +6,9 @@ from pageproof.read.page import Page
 
 _OPENING = re.compile(r"(?:!!!|\?\?\?\+?) +([\w-]+)")
 _CLOSING = re.compile(r"<!-- end (?!given\b)([\w-]+) -->\s*")
-_SOLUTION = re.compile(r"^( *)\?\?\?\+? +solution\b.*(?:\n(?:\1[ \t].*|[ \t]*$))*", re.MULTILINE)
+_SOLUTION = re.compile(
+    r"^([ \t]*)\?\?\?\+? +[Ss]olution\b.*(?:\n(?:\1[ \t].*|[ \t]*$))*", re.MULTILINE
+)
 
 
 def solutions(page: Page) -> list[range]:

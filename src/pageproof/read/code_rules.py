@@ -10,7 +10,7 @@ from pageproof.read.tautologies import cannot_fail
 SEED_LINE = re.compile(r"^seed = ([0-9][0-9_]{0,40})(?=[ \t]*(?:#.*)?$)", re.MULTILINE)
 _GENERATORS = {"default_rng", "RandomState", "SeedSequence", "Random"}
 _ALGORITHMS = {"PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64"}
-_SEED_OPTIONS = {"rng", "seed", "random_state", "entropy"}
+_SEED_OPTIONS = {"rng", "seed", "random_state"}
 _GLOBAL_STATE = re.compile(
     r"(?:np\.|numpy\.)?random\.(?!default_rng)[a-z]\w*"
     r"|random\.SystemRandom|os\.urandom|secrets\.\w+|uuid\.uuid[14]"
@@ -40,16 +40,17 @@ def check_code(page: Page) -> None:
                 seeds += 1
                 if seeds > 1 or page_seed(page) is None:
                     page.complain(block.line + node.lineno, "set the seed once, as `seed = N`")
-    for number in page.numbers:
-        for call in ast.walk(parse_python(number.expression)):
+    for mark in page.expressions:
+        for call in ast.walk(parse_python(mark.expression)):
             if isinstance(call, ast.Call):
-                _check_draw(page, number.line - 1, call, _dotted(call.func, origins))
+                _check_draw(page, mark.line - 1, call, _dotted(call.func, origins))
 
 
 def _check_draw(page: Page, above: int, call: ast.Call, function: str) -> None:
     sources = [option.value for option in call.keywords if option.arg in _SEED_OPTIONS]
     if function.rpartition(".")[2] in _GENERATORS | _ALGORITHMS:
-        sources = [*call.args[:1], *sources] or [ast.Constant(None)]
+        entropy = (option.value for option in call.keywords if option.arg == "entropy")
+        sources = [*call.args[:1], *entropy, *sources] or [ast.Constant(None)]
     if _GLOBAL_STATE.fullmatch(function):
         message = f"{function} uses global state: draw from np.random.default_rng(seed)"
     elif any(not any(isinstance(n, ast.Name) for n in ast.walk(source)) for source in sources):

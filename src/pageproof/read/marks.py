@@ -22,7 +22,7 @@ _NO_OPERAND = rf"^|[=(\[{{,:<>≈|\"]|\\(?:approx|sim|to|[lgn]eq?|times|cdot)|\b
 _SIGN = re.compile(rf"(?:{_NO_OPERAND})\s*(?:[−–]\s*|-|minus\s)$|\s[-−–]$")
 _DIGIT_BEFORE = re.compile(r"[0-9][.,]?$|(?<![\w.\])])\.$")
 _PERCENT = re.compile(r"[\s~_]*(?:%|per\s?cent\b)")
-_TIMES_100 = re.compile(r"(?<![\w./])100(?:\.0?)? ?\*(?!\*)|(?<!\*)\* ?100\b")
+_TIMES_100 = re.compile(r"^100 ?\*(?!\*)|(?<!\*)\* ?100$")
 _DIGIT_AFTER = re.compile(
     r"[.,]?[0-9]|[eE][-−+]?[0-9]|\s*(?:×|\\times|\\cdot)\s*10[\^⁻⁰¹²³⁴-⁹]|‰|\[\["
 )
@@ -76,8 +76,8 @@ def parse_mark(body: str, line: int) -> Number | Part | Widget:
 def check_neighbours(number: Number, before: str, after: str, *, in_tex: bool) -> None:
     """Refuse a sign, digit or unit just outside the mark, which readers would take as checked."""
     before, after = (_UNSEEN.sub("", unescape(text)) for text in (before, after))
-    is_scaled = _TIMES_100.search(number.expression)
-    if is_scaled and "%" in number.format:
+    is_scaled = re.search(r"(?<!/)(?<!/ )\b100\b", number.expression)
+    if "%" in number.format and _TIMES_100.search(number.expression):
         raise MarkError("the % format multiplies by 100 itself, so leave that factor out")
     if number.expression and (
         _SIGN.search(before.removesuffix("_"))

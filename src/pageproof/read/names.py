@@ -67,7 +67,7 @@ def _uses(nodes: Iterable[ast.AST]) -> Iterator[Use]:
             case ast.Attribute(ast.Name(name), _, ast.Store()):
                 yield Use(name, line, fills=True)
             case ast.arg(name) | ast.ExceptHandler(_, str(name)):
-                yield from [Use(name, line, sets=True), *_uses(getattr(node, "body", []))]
+                yield from [Use(name, line, sets=True), *_uses(ast.iter_child_nodes(node))]
             case ast.Import(aliases) | ast.ImportFrom(_, aliases):
                 for alias in aliases:
                     imported = alias.name if alias.asname else alias.name.partition(".")[0]
@@ -80,8 +80,8 @@ def _uses(nodes: Iterable[ast.AST]) -> Iterator[Use]:
                     r"\[]|{}", ast.unparse(node.value)
                 )
                 targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                lambdas = (inner for inner in ast.walk(node.value) if isinstance(inner, ast.Lambda))
-                needs = frozenset(use.name for use in _uses(lambdas))
+                held = getattr(node.value, "values", getattr(node.value, "elts", [node.value]))
+                needs = frozenset(u.name for u in _uses(f for f in held if type(f) is ast.Lambda))
                 for use in _uses(targets):
                     yield use._replace(is_literal=is_typed, assignment=node, needs=needs)
             case ast.AugAssign(target, _, value):

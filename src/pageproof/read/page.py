@@ -110,6 +110,11 @@ class Page:
         return [node for node in found if isinstance(node, Number) and node.expression]
 
     @property
+    def expressions(self) -> list[Part | Number]:
+        """Every mark that is evaluated."""
+        return [*(n for n in self.nodes if isinstance(n, Part) and n.expression), *self.numbers]
+
+    @property
     def questions(self) -> list[PartsEnd]:
         groups = (node for node in self.nodes if isinstance(node, PartsEnd))
         return [group for group in groups if group.parts[0].kind != "caption"]

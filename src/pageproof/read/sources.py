@@ -25,9 +25,14 @@ _MEASURE = (
     r"|thousand|[mb]illion)\b)|×(?!\s?[0-9])|x\s\w+er\b)"
 )
 _UNIT = r"\s(?:times|[mµn]?s|seconds|minutes|hours|[kKMG]B)\b"
-# A year follows a name, a date's preposition or a bracket, and does not count what comes next.
-_DATING = "(?i:a|the|year|in|from|since|until|before|after|by|between|(?<!size )(?<!sample )of)"
-_CUE = rf"(?:\b(?:{_DATING}|{_MONTH}|al\.|[A-Z]\w+(?:['’]s|(?!\s\d+\s[a-z])))|[©,])\s[\s>]*|\("
+# A year follows a name, a bracket or one of these words, and does not count what comes next.
+_DATING = (
+    "a|the|his|her|their|year|in|from|to|for|since|until|during|before|after|by|between|early|late"
+)
+_NAME = r"[A-Z]\w+(?:['’]s?|(?!\s\d+\s(?!and\b|for\b|paper\b)[a-z]))"
+_CUE = (
+    rf"(?:\b(?:(?i:{_DATING})|(?<!size )(?<!sample )of|{_MONTH}|al\.|{_NAME})|[©,;])\s[\s>*]*|[(\[]"
+)
 _PLURAL = r"\s(?!(?:was|has|its|this|thus|[a-z]+ss)\b)(?:[a-z]{2,}s|people|children|(?:wo)?men)\b"
 _LABELS = "[Ss]ection|[Cc]hapter|[Ee]quation|[Ff]ormula|Fig(?:ure|\\.)|Table|Exercise|Theorem|Lemma"
 _COUNTERS = "[Ss]tep|[Qq]uestion|[Pp]roblem|[Ll]ine|[Pp]age|[Vv]olume|[Vv]ol\\.|pp?\\.|No\\."
@@ -48,12 +53,12 @@ _NOT_A_RESULT = "|".join(
         rf"\b[Aa]t\s{_TIME}\b|\b{_TIME}\s?(?:[ap]\.?m|UTC|GMT)\b",
         r"\b[A-Za-z]+[0-9]+(?![0-9]|\.[0-9])(?:-[0-9]+)?",  # float64
         r"\b(?:UTF|SHA)-[0-9]+|\b[0-9]+-bit",
-        rf"^#+ {_YEAR}$",
-        rf"(?:{_CUE}){_YEAR}(?:(?:\sto\s|\sand\s|[–-]){_YEAR})?(?![.,]?[0-9]|{_PLURAL})",
+        rf"^#+ {_YEAR}(?=:|$)|{_YEAR}s\b",
+        rf"(?:{_CUE}){_YEAR}(?:(?:,?\s(?:and|or|to)\s|,\s|[–-]){_YEAR})*(?![.,]?[0-9]|{_PLURAL})",
     )
 )
 _NUMBER = (
-    r"10\^(?:\{[-−]?[0-9]+\}|[-−]?[0-9]+)|10⁻?[⁰¹²³⁴-⁹]+|10<sup>[^<]+|"
+    r"10\^(?:\{[-−]?[0-9]+\}|[-−]?[0-9]+)|10⁻?[⁰¹²³⁴-⁹]+|10<sup>[-−]?[0-9]+|"
     r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+|(?<![\w.])(?=\.[0-9]))"
     r"(?:\.[0-9]+)?(?:[eE][-−+]?[0-9]+)?(?: ?%)?"
 )

@@ -17,7 +17,9 @@ def cannot_fail(statement: ast.Assert | ast.Expr) -> bool:
             return True
         case ast.Assert(test):
             return is_settled(test)
-    return "assert_" in ast.unparse(statement).partition("(")[0] and is_settled(statement.value)
+        case ast.Expr(ast.Call() as call) if _called(call).startswith("assert_"):
+            return is_settled(call)
+    return False
 
 
 def is_settled(test: ast.AST) -> bool:
@@ -26,7 +28,7 @@ def is_settled(test: ast.AST) -> bool:
         case ast.BoolOp(ast.Or(), values):
             return any(is_literal(value) and ast.literal_eval(value) for value in values)
         case ast.UnaryOp(ast.Not(), operand):
-            return is_settled(operand)
+            return is_settled(operand) and not isinstance(operand, ast.ListComp)
         case ast.Compare(left, _, rights):
             return _are_settled([left, *rights])
         case ast.Call(_, [first, second, *_]) if re.search("close|equal", _called(test)):

@@ -6,7 +6,7 @@ from itertools import combinations, groupby
 
 from pageproof.read.asides import solutions
 from pageproof.read.names import names_read, names_set, uses
-from pageproof.read.page import Block, Number, Page, Part, PartsEnd
+from pageproof.read.page import Block, Number, Page, PartsEnd
 
 _LOOKUP = re.compile(r"-?(\w+)(?:\[[^\[\]]+\])*")
 
@@ -34,11 +34,7 @@ def _find_input(number: Number, blocks: list[Block]) -> None:
 
 
 def _check_inputs_are_used(page: Page) -> None:
-    parts = (part for question in page.questions for part in question.parts)
-    results: list[Part | Number] = [
-        *parts,
-        *(number for number in page.numbers if not number.is_input),
-    ]
+    results = (mark for mark in page.expressions if not getattr(mark, "is_input", False))
     used = {name for result in results for name in names_read(result.expression)}
     for number in page.numbers:
         if number.is_input and not number.is_exact and not names_read(number.expression) & used:
@@ -47,11 +43,15 @@ def _check_inputs_are_used(page: Page) -> None:
 
 def _check_lone_questions(page: Page) -> None:
     """Outside an exercise a key is read at once, so it cannot come from the solution below."""
-    for question in (question for question in page.questions if not question.aside):
-        below = next((block for block in page.blocks if block.line > question.line), None)
-        is_solution = below and any(below.line in solution for solution in solutions(page))
-        if below and is_solution and _needs(question) & names_set(below.code):
-            page.complain(question.parts[0].line, "put this and its solution in an !!! exercise")
+    lines = page.source.split("\n")
+    for solution in (each for each in solutions(page) if lines[each.start - 1][0] == "?"):
+        since = max((block.line for block in page.blocks if block.line < solution.start), default=0)
+        solved = _times_set([block for block in page.blocks if block.line in solution])
+        for question in page.questions:
+            if since < question.line < solution.start and _needs(question) & solved.keys():
+                page.complain(
+                    question.parts[0].line, "put this and its solution in an !!! exercise"
+                )
 
 
 def _schedule_keys(page: Page, questions: list[PartsEnd], aside: range) -> None:
@@ -67,11 +67,15 @@ def _schedule_keys(page: Page, questions: list[PartsEnd], aside: range) -> None:
             part.due = turn if is_reset else aside.stop or part.line
 
     inside = _times_set(blocks)
-    above = _times_set([block for block in page.blocks if block.line < aside.start])
+    again = _times_set([block for block in page.blocks if block.line < aside.start])
+    # An indented assignment may be in a loop.
+    again.update(
+        u.name for b in blocks for u in uses(b.code) if getattr(u.assignment, "col_offset", 0)
+    )
     for one, other in combinations(questions, 2):
         is_twin = one.parts[0].expression == other.parts[0].expression != ""
-        for name in sorted(_needs(one) & _needs(other) & (inside + above).keys()):
-            if one.parts[0].due == other.parts[0].due and (is_twin or inside[name] > 1):
+        for name in sorted(_needs(one) & _needs(other) & inside.keys()):
+            if one.parts[0].due == other.parts[0].due and inside[name] + is_twin * again[name] > 1:
                 page.complain(
                     other.parts[0].line,
                     f"{name} is set more than once, and this key and the one at line "

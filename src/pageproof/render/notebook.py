@@ -77,7 +77,9 @@ def _markdown(page: Page, results: Results, links: NamedLinks, exports: Export) 
     text = _LOCAL_LINK.sub(absolute, "".join(_text(node, results, links) for node in nodes))
     used = {node.name for node in nodes if isinstance(node, Link) and node.scheme == "term"}
     entries = [f"**{t.title}.** {t.definition}" for name, t in links.terms.items() if name in used]
-    return "\n\n".join([text, "## Glossary", *entries]) if entries and not glossary else text
+    return (
+        "\n\n".join([text.rstrip(), "## Glossary", *entries]) if entries and not glossary else text
+    )
 
 
 def _cells(prose: list[str], blocks: list[Block], results: Results) -> Iterator[Any]:
@@ -140,7 +142,7 @@ def _flatten(text: str) -> Iterator[tuple[int, str]]:
     """
     enclosing: list[tuple[int, int]] = []
     fence = ""  # an aside inside one is only an example
-    for number, line in enumerate(_ATTRIBUTES.sub("", text).split("\n"), 1):
+    for number, line in enumerate(_ATTRIBUTES.sub("", text).expandtabs(4).split("\n"), 1):
         indent = len(line) - len(line.lstrip())
         while line.strip() and enclosing and indent < enclosing[-1][0]:
             enclosing.pop()
