@@ -24,6 +24,7 @@ def hurst_exponent(
 
         H in (0, 1) with the least  log mean(I/f) + mean(log f)
 
+    Any correlation between neighbouring steps then counts as memory, even if it soon fades.
     Giving `corrected` or `smallest_window` asks for rescaled-range analysis instead:
 
         corrected=False:  H = slope of log R/S on log n
