@@ -104,3 +104,9 @@ def test_the_interval_is_the_same_however_the_statistic_is_spelt(statistic):
     options = {"groups": GROUPS, "rng": 1, "n_resamples": 200, "method": "bca"}
     quick, plain = (es.bootstrap(X, f, **options) for f in (statistic, lambda x: statistic(x)))
     assert (quick.low, quick.high) == pytest.approx((plain.low, plain.high))
+
+
+def test_each_row_of_a_table_has_its_own_clustered_error():
+    x, groups = np.random.default_rng(0).normal(size=(2, 12)), np.arange(12) // 3
+    between_equal_clusters = x.reshape(2, 4, 3).mean(axis=2).std(axis=1, ddof=1) / 2
+    assert es.standard_error(x, groups=groups, axis=1) == pytest.approx(between_equal_clusters)

@@ -73,3 +73,10 @@ def test_a_kronecker_product_is_its_own_nearest_at_any_scale(scale):
 def test_the_nearest_outer_factor_has_a_positive_trace(sign):
     outer, _ = es.nearest_kronecker(sign * np.array([[0.6, 0.8], [0, 0]]), blocks=2)
     assert outer.trace() == pytest.approx(0.6)
+
+
+def test_the_quadrature_gives_the_moments_of_a_standard_normal():
+    points, weights = es.normal_quadrature(2, nodes=4)
+    assert [weights @ points[:, 1] ** power for power in (0, 2, 4, 6)] == pytest.approx(
+        [1, 1, 3, 15]
+    )
