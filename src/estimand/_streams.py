@@ -134,7 +134,9 @@ def _draw(rng: np.random.Generator, n: int, count: int) -> Column:
     are drawn again, so all positions are exactly as likely.
     """
     bits = 16 if n <= 2**11 else 32
-    words = rng.integers(2**64, size=count * bits // 64 + 1, dtype=np.uint64)
+    size, source = count * bits // 64 + 1, rng.bit_generator
+    is_wide = isinstance(source, np.random.PCG64)  # the same words, sooner; MT19937's have 32 bits
+    words = source.random_raw(size) if is_wide else rng.integers(2**64, size=size, dtype=np.uint64)
     short: Column = words.astype("<u8", copy=False).view(f"<u{bits // 8}")[:count]
     short //= (2**bits - 1) // n
     beyond = np.flatnonzero(short >= n)
