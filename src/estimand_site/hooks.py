@@ -87,11 +87,15 @@ def on_env(env: Environment, *, config: MkDocsConfig, files: Files) -> None:
     reuse_frames(env, config, files, _cache(config))
 
 
-def on_page_content(html: str, **_: Any) -> str:
+def on_page_content(html: str, *, config: MkDocsConfig, **_: Any) -> str:
     """Unlink type names in the API pages: a page taken from the cache registers no targets."""
     if "<autoref" not in html:
         return html
-    return turbohtml.parse_fragment(html).strip_tags("autoref").inner_html
+
+    def unlinked() -> str:
+        return turbohtml.parse_fragment(html).strip_tags("autoref").inner_html
+
+    return str(_cache(config).once(["unlinked", html], unlinked))
 
 
 @event_priority(50)

@@ -20,9 +20,7 @@ from estimand.resampling.learners import accuracy, rmse
 from estimand.results import Result, rounded, table
 
 Folds = Iterable[tuple[Data, Data]]
-NEEDS_CHANCES = re.compile(
-    r"(estimand|sklearn)\..*(auc|log_loss|brier|average_precision|top_k)\w*$"
-)
+NEEDS_CHANCES = r"(estimand|sklearn)\..*(auc|log_loss|brier|average_precision|top_k)\w*"
 
 
 class CrossValidation(Result):
@@ -185,11 +183,10 @@ def _fitted(fit: Any, X: Any, y: Any, score: Function) -> Any:
     model = import_module("sklearn.base").clone(fit).fit(X, y)
     metric = getattr(score, "func", score)  # inside a `partial`
     name = f"{getattr(metric, '__module__', '')}.{getattr(metric, '__name__', '')}"
-    if not NEEDS_CHANCES.match(name):
+    if not re.fullmatch(NEEDS_CHANCES, name):
         return model.predict
-    check.require(
-        hasattr(model, "predict_proba"), f"fit has no predict_proba for {metric.__name__}"
-    )
+    lacking = f"fit has no predict_proba for {metric.__name__}"
+    check.require(hasattr(model, "predict_proba"), lacking)
     if len(classes := list(model.classes_)) > 2:
         return model.predict_proba
     later = check.binary(y, "y")[0][1] if metric in (auc, log_loss) else classes[1]

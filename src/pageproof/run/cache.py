@@ -123,7 +123,10 @@ class Cache:
                     path.unlink()
 
     def _name(self, key: object) -> str:
-        return f"{self.fingerprint}-{digest(key)[:32]}"
+        # A key may hold a whole page, which is quicker to hash than to escape for JSON.
+        parts = key if isinstance(key, list) else [key]
+        hashed = [_checksum(part).decode() if isinstance(part, str) else part for part in parts]
+        return f"{self.fingerprint}-{digest(hashed)[:32]}"
 
     def _load(self, name: str) -> Any:
         try:
@@ -147,5 +150,5 @@ class Cache:
         return digest([files, _CHECKER, sys.version, installed_versions()])[:16]
 
 
-def _checksum(name: str, payload: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + payload).hexdigest().encode()
+def _checksum(text: str, payload: bytes = b"") -> bytes:
+    return hashlib.sha256(text.encode(errors="surrogatepass") + payload).hexdigest().encode()
