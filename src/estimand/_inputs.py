@@ -108,6 +108,11 @@ def names(table: object) -> list[Any]:
     return list(getattr(table, "columns", []))
 
 
+def keys(values: object) -> list[Any]:
+    """Return the labels on a pandas Series's entries. An array has none."""
+    return list(getattr(values, "keys", list)())
+
+
 def in_order(table: Any, name: str, wanted: list[Any]) -> Any:
     """Return a data frame with its columns in the order wanted. An array stays as it is."""
     if not wanted or (found := names(table)) in ([], wanted):
@@ -174,9 +179,9 @@ def numbered(values: Any, name: str) -> Positions:
         first_seen = np.full(int(x.max()) + 1, len(x))  # small whole numbers can index a table
         np.minimum.at(first_seen, x, np.arange(len(x)))
         return np.asarray(first_seen.argsort().argsort().take(x.astype(np.intp, copy=False)))
-    keys = x.tolist() if x.ndim == 1 else list(map(tuple, x.tolist()))
-    numbers = {key: i for i, key in enumerate(dict.fromkeys(keys))}
-    return np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
+    rows = x.tolist() if x.ndim == 1 else list(map(tuple, x.tolist()))
+    numbers = {row: i for i, row in enumerate(dict.fromkeys(rows))}
+    return np.fromiter(map(numbers.__getitem__, rows), np.intp, len(rows))
 
 
 def clusters(groups: Any, x: Any, axis: int | None = None) -> Positions:
@@ -201,11 +206,9 @@ def same_order(**values: Any) -> None:
     """Raise if a data frame's columns are another's, or a Series's index, in another order."""
     for a, b in permutations(values, 2):
         if columns := names(values[a]):
-            other = names(values[b]) or list(getattr(values[b], "keys", list)())
-            fix = f"use {b}[{a}.columns]"
-            require(
-                other == columns or {*other} != {*columns}, f"{a} and {b} differ in order: {fix}"
-            )
+            other = names(values[b]) or keys(values[b])
+            shuffled = other != columns and set(other) == set(columns)
+            require(not shuffled, f"{a} and {b} differ in order: use {b}[{a}.columns]")
 
 
 def same_rows(**columns: Any) -> None:

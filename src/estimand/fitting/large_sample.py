@@ -68,7 +68,7 @@ def delta_method(
     theta = [np.asarray(value)[()] for value in fit.params.values()]
     value = check.floats(g(*theta), "function(estimate)")
     check.require(value.shape == theta[0].shape, "function must give one value per estimate")
-    check.require(value.size < 2 or _is_entrywise(g, theta), MIXES_ENTRIES)
+    check.require(value.size < 2 or _is_entrywise(g, theta, value), MIXES_ENTRIES)
     if resampled := getattr(fit, "distribution", None):
         values = check.floats(list(map(g, *resampled.params.values())), "function(resample)")
         low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2])
@@ -150,10 +150,10 @@ def _by_name(function: Function, names: list[str]) -> Function:
     return g
 
 
-def _is_entrywise(g: Function, theta: list[Any]) -> bool:
+def _is_entrywise(g: Function, theta: list[Any], value: Floats) -> bool:
     """Giving the last replicate the first one's estimates must change no other result."""
     copied = [np.append(t.ravel()[:-1], t.flat[0]).reshape(t.shape) for t in theta]
-    return bool(np.allclose(g(*copied).ravel()[:-1], g(*theta).ravel()[:-1], rtol=1e-9, atol=0))
+    return bool(np.allclose(g(*copied).ravel()[:-1], value.ravel()[:-1], rtol=1e-9, atol=0))
 
 
 def _gradient(g: Function, theta: list[Any], fit: Fit) -> Floats:

@@ -69,8 +69,7 @@ def fit_ewc(X: Data, y: Data, *, old_weights: Data, information: Data, strength:
     old, targets = check.sample(old_weights, "old_weights"), check.sample(y, "y")
     check.same_index(old_weights=old_weights, information=information)
     check.same_order(X=X, information=information)
-    names = list(getattr(old_weights, "keys", list)())  # a pandas Series names its weights
-    inputs = check.matrix(check.in_order(X, "X", names), "X", width=len(old))
+    inputs = check.matrix(check.in_order(X, "X", check.keys(old_weights)), "X", width=len(old))
     check.same_rows(X=X, y=y)
     (n, d), strength = inputs.shape, check.amount(strength, "strength", or_zero=True)
     F = _matrix(information, "information", d)

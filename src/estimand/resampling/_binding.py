@@ -46,9 +46,11 @@ def bind(function: Function, x: Any, paired: bool | None, groups: Any) -> tuple[
 def is_spread(function: Function, x: Any, paired: bool | None) -> Any:
     """Say whether a statistic of one column is 0 for any value taken twice, as an SD is."""
     rows = _on_rows(function, x, paired)
+    if [np.ndim(column) for column in rows.columns] != [1]:
+        return False
     with suppress(Exception):  # the statistic may need more rows
         twice = rows(np.arange(rows.sizes[0]).repeat(2).reshape(-1, 2))
-        return (twice == 0).all(axis=0) & ([*map(np.ndim, rows.columns)] == [1])
+        return (twice == 0).all(axis=0)
     return False
 
 
@@ -97,13 +99,8 @@ def _columns(x: Any, paired: bool | None, known: bool) -> list[Any]:
     remedy = "pass paired=True if their rows belong together, or paired=False if not"
     check.require(len(x) == 1 or paired in (True, False), f"x holds {len(x)} samples: {remedy}")
     check.same_rows(**members if paired else {})
-    check.refuse(
-        [*map(is_flat, columns)] * (len(x) > 1 and not paired),
-        "x",
-        "constant",
-        "sample",
-        FOR_RATES,
-    )
+    if len(x) > 1 and not paired:
+        check.refuse([is_flat(column) for column in columns], "x", "constant", "sample", FOR_RATES)
     return columns
 
 
@@ -129,6 +126,7 @@ def _with_workable_types(bound: Statistic, given: tuple[Any, ...]) -> Statistic:
     # An array has one type, so only a data frame can hold a mask beside a measurement.
     pairs = zip(given, bound.columns, strict=True)
     frames = [x if check.names(x) or hasattr(x, "iloc") else column for x, column in pairs]
+    is_pandas = any(hasattr(x, "iterrows") for x in given)
     every_row = [np.arange(n)[None] for n in bound.sizes]
 
     def tried(columns: list[Any]) -> Floats | None:
@@ -139,7 +137,7 @@ def _with_workable_types(bound: Statistic, given: tuple[Any, ...]) -> Statistic:
     for columns in safe, bound.columns, floats, frames:
         if (found := tried(columns)) is not None:
             # `d[0]` is an array's first row, but a column in pandas. `d.std()` differs too.
-            other = tried(frames) if any(hasattr(x, "iterrows") for x in given) else None
+            other = tried(frames) if is_pandas and columns is not frames else None
             if other is not None and np.all(other == tried(frames)):  # not random
                 check.require(np.allclose(found, other, rtol=0.01, equal_nan=True), TWO_READINGS)
             return replace(bound, columns=columns)

@@ -246,8 +246,8 @@ def _source(file: File) -> str:
     if file.src_uri.endswith((".ipynb", ".py")):
         raise SetupError(f"{file.src_uri} would go unchecked: save it as jupytext Markdown")
     source = decode(file.content_bytes)
-    if _readable(source) != source:
-        file.content_string = _readable(source)  # or MkDocs would stop before the line is reported
+    if (readable := _readable(source)) != source:
+        file.content_string = readable  # or MkDocs would stop before the line is reported
     return source
 
 

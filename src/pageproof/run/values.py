@@ -17,9 +17,8 @@ from pageproof.run.plan import Outcome, Step
 LONGEST_OUTPUT = 100_000  # characters
 LARGEST_FIGURE = 5_000_000  # characters of SVG or of chart data
 _REPRODUCIBLE_TEXT = {"svg.hashsalt": "pageproof", "svg.fonttype": "none"}
-_RAW = re.compile(
-    r"^<|\bnp\.|\bnan\b|dtype:|\.[0-9]{12}"
-)  # a method not called, or floats in a list
+# A method that was not called, or floats in a list.
+_RAW = re.compile(r"^<|\bnp\.|\bnan\b|dtype:|\.[0-9]{12}")
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _DATA = ("builtins", "collections", "numpy", "pandas", "random")
 
